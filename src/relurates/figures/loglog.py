@@ -1,0 +1,78 @@
+"""The log-log plot of an error against a size, which every study draws."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogFormatterSciNotation, NullFormatter
+from matplotlib.typing import ColorType
+
+
+def draw_curve(
+    axes: Axes,
+    cells: pd.DataFrame,
+    size: str,
+    error: str,
+    colour: ColorType,
+    label: str | None = None,
+    theory: float | None = None,
+    marker: str = "o",
+) -> None:
+    """Draw the median over seeds, and the slope `theory` as a dashed line through its first point.
+
+    An error of zero stands at its upper limit, the column `<error>_limit`, as a triangle.
+    """
+    cells = cells.dropna(subset=error)
+    if cells.empty:
+        return
+    zero = cells[error] == 0
+    shown = cells[error].mask(zero, cells.get(f"{error}_limit"))
+    median = shown.groupby(cells[size]).median()
+    line = {"color": colour, "marker": marker, "markersize": 3.5, "markeredgewidth": 0}
+    sns.lineplot(x=median.index, y=median.to_numpy(), label=label, legend=False, ax=axes, **line)
+    if zero.any():
+        axes.plot(cells[size][zero], shown[zero], "v", color=colour, markerfacecolor="none", markersize=4)
+    if theory is not None and np.isfinite(theory):
+        draw_slope(axes, (median.index[0], median.index[-1]), median.iloc[0], theory, colour)
+
+
+def draw_spread(axes: Axes, cells: pd.DataFrame, size: str, error: str, colour: ColorType) -> None:
+    """Draw the mean over seeds as a thin line in a band of ± one standard deviation.
+
+    A band that reaches zero has no lower edge on a log axis, so it ends at the smallest error seen.
+    """
+    errors = cells[error].groupby(cells[size])
+    mean, deviation = errors.mean().where(lambda mean: mean > 0), errors.std()
+    if deviation.notna().any():
+        smallest = cells[error].where(cells[error] > 0).groupby(cells[size]).min()
+        lower = (mean - deviation).where(mean > deviation, np.minimum(smallest, mean))
+        axes.fill_between(mean.index, lower, mean + deviation, color=colour, alpha=0.13, linewidth=0)
+        axes.plot(mean.index, mean, color=colour, linewidth=0.5)
+
+
+def draw_slope(
+    axes: Axes, span: tuple[float, float], start: float, slope: float, colour: ColorType, style: str = "--"
+) -> None:
+    """Draw the power law of this `slope` across `span`, from the height `start`."""
+    axes.plot(span, [start, start * (span[1] / span[0]) ** slope], style, color=colour, linewidth=0.8)
+
+
+def explain(axes: Axes, label: str, style: str, **line: Any) -> None:
+    """Add a black legend entry for a style of line that curves of all colours use."""
+    axes.plot([], [], style, color="black", label=label, **({"linewidth": 0.8} | line))
+
+
+def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
+    """Set log axes and label them; say so if there was nothing to draw."""
+    if not any(np.size(line.get_xdata()) for line in axes.lines):
+        axes.text(0.5, 0.5, "no results", ha="center", transform=axes.transAxes)
+        axes.set(xlim=(1, 10), ylim=(0.1, 1))
+    axes.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel, title=title)
+    low, high = axes.get_xlim()
+    crowded = high / low > 12
+    axes.xaxis.set_minor_formatter(
+        NullFormatter() if crowded else LogFormatterSciNotation(minor_thresholds=(2, 0.1))
+    )
+    axes.grid(linewidth=0.4, alpha=0.5)

@@ -1,0 +1,1 @@
+"""Networks as plain weight matrices, evaluated with NumPy."""

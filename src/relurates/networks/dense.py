@@ -1,0 +1,65 @@
+"""Fully connected ReLU networks."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import keras
+
+# Points are evaluated in chunks whose widest layer holds about this many numbers.
+CHUNK_ENTRIES = 2**21
+
+
+@dataclass(frozen=True)
+class Network:
+    """A ReLU network with one linear output.
+
+    Layer ℓ maps x to x @ weights[ℓ] + biases[ℓ], with weights[ℓ] of shape (inputs, outputs) as in Keras.
+    """
+
+    weights: list[np.ndarray]
+    biases: list[np.ndarray]
+
+    @classmethod
+    def glorot(cls, widths: tuple[int, ...], rng: np.random.Generator) -> Self:
+        """Draw Keras's default start in float32: Glorot-uniform weights and zero biases."""
+        weights = []
+        for inputs, outputs in pairwise(widths):
+            matrix = rng.random((inputs, outputs), dtype=np.float32)
+            matrix -= 0.5  # in place, since one matrix can fill most of the memory
+            matrix *= 2 * (6 / (inputs + outputs)) ** 0.5
+            weights.append(matrix)
+        return cls(weights, [np.zeros(width, np.float32) for width in widths[1:]])
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """The architecture (d, hidden widths..., 1)."""
+        return (self.weights[0].shape[0], *(matrix.shape[1] for matrix in self.weights))
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        """Evaluate points (n, d) to outputs (n,), in the precision of the weights."""
+        outputs = np.empty(len(x), self.weights[0].dtype)
+        rows = max(256, CHUNK_ENTRIES // max(self.widths))
+        for start in range(0, len(x), rows):
+            hidden = np.asarray(x[start : start + rows], outputs.dtype)
+            for matrix, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
+                hidden = hidden @ matrix
+                hidden += bias
+                np.maximum(hidden, 0, out=hidden)
+            outputs[start : start + rows] = (hidden @ self.weights[-1] + self.biases[-1])[:, 0]
+        return outputs
+
+    def to_keras(self, output_activation: str | None = None) -> "keras.Model":
+        """Return the same function as a Keras model, in the precision of the weights."""
+        import keras
+
+        dtype = self.weights[0].dtype.name
+        activations = ["relu"] * (len(self.weights) - 1) + [output_activation]
+        model = keras.Sequential([keras.Input((self.widths[0],), dtype=dtype)])
+        for matrix, bias, activation in zip(self.weights, self.biases, activations, strict=True):
+            model.add(keras.layers.Dense(len(bias), activation, kernel_initializer="zeros", dtype=dtype))
+            model.layers[-1].set_weights([matrix, bias])
+        return model

@@ -1,0 +1,1 @@
+"""The config file as typed models: its keys, defaults and limits."""
