@@ -39,9 +39,7 @@ class Rate:
         return "consistent" if narrow and np.isfinite(theory) else "inconclusive"
 
 
-def fit_rate(
-    size: ArrayLike, error: ArrayLike, seed: ArrayLike | None = None, limit: ArrayLike | None = None
-) -> Rate:
+def fit_rate(size: ArrayLike, error: ArrayLike, seed: ArrayLike | None = None, limit: ArrayLike | None = None) -> Rate:
     """Fit error ∝ size^slope to one point for each (size, seed). A NaN error is a cell with no result.
 
     An error of zero says only that the true one is below its `limit`, and enters the likelihood as that.
@@ -84,9 +82,7 @@ class Curve:
     seed: np.ndarray
 
     @classmethod
-    def of(
-        cls, size: ArrayLike, error: ArrayLike, seed: ArrayLike | None, limit: ArrayLike | None
-    ) -> "Curve":
+    def of(cls, size: ArrayLike, error: ArrayLike, seed: ArrayLike | None, limit: ArrayLike | None) -> "Curve":
         size, error = np.asarray(size, float), np.asarray(error, float)
         seed = np.zeros(size.shape) if seed is None else np.asarray(seed)
         if size.ndim != 1 or not size.shape == error.shape == seed.shape:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogFormatterSciNotation, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 from matplotlib.typing import ColorType
 
 
@@ -61,7 +61,8 @@ def draw_slope(
 
 def explain(axes: Axes, label: str, style: str, **line: Any) -> None:
     """Add a black legend entry for a style of line that curves of all colours use."""
-    axes.plot([], [], style, color="black", label=label, **({"linewidth": 0.8} | line))
+    line.setdefault("linewidth", 0.8)
+    axes.plot([], [], style, color="black", label=label, **line)
 
 
 def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
@@ -70,9 +71,10 @@ def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
         axes.text(0.5, 0.5, "no results", ha="center", transform=axes.transAxes)
         axes.set(xlim=(1, 10), ylim=(0.1, 1))
     axes.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel, title=title)
-    low, high = axes.get_xlim()
-    crowded = high / low > 12
-    axes.xaxis.set_minor_formatter(
-        NullFormatter() if crowded else LogFormatterSciNotation(minor_thresholds=(2, 0.1))
-    )
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_minor_formatter(NullFormatter())
+        low, high = sorted(axis.get_view_interval())
+        if high / low < 30:  # too short a range to be read from powers of ten alone
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter("{x:g}")
     axes.grid(linewidth=0.4, alpha=0.5)

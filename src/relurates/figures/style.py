@@ -1,11 +1,17 @@
 """One look for every figure, sized for a two-column page."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from relurates.files import atomic
+from relurates.tables import incompleteness
 
 PAGE_WIDTH = 7.2  # inches
 
@@ -27,21 +33,41 @@ def shades(levels: Iterable[float]) -> dict[float, tuple[float, float, float]]:
     """Colours for the levels of an ordered parameter, which keep their order in greyscale."""
     ordered = sorted(set(levels))
     viridis = sns.color_palette("viridis", as_cmap=True)
-    return {level: viridis(0.85 * rank / max(1, len(ordered) - 1))[:3] for rank, level in enumerate(ordered)}
+    return {level: viridis(0.8 * rank / max(1, len(ordered) - 1))[:3] for rank, level in enumerate(ordered)}
 
 
-def shared_legend(figure: Figure, columns: int = 6) -> None:
-    """Put each label of the figure's panels once, below them."""
+def gamma_name(gamma: float) -> str:
+    return rf"$\gamma = {gamma:g}$" if gamma else "unfiltered"
+
+
+def shared_legend(figure: Figure, columns: int = 6, markerscale: float = 1) -> Figure:
+    """Put each label of the figure's panels once, below them, in rows of about equal length."""
     entries = {
-        label: handle
-        for axes in figure.axes
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+        label: handle for axes in figure.axes for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if entries:
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False)
+        rows = math.ceil(len(entries) / (columns * figure.get_figwidth() / PAGE_WIDTH))
+        layout: dict[str, Any] = {
+            "loc": "outside lower center",
+            "ncols": math.ceil(len(entries) / rows),
+            "frameon": False,
+        }
+        figure.legend(list(entries.values()), list(entries), markerscale=markerscale, **layout)
+    return figure
 
 
-def save(figure: Figure, paths: Iterable[str | Path]) -> None:
-    """Write the figure in the format of each path's ending."""
-    for path in paths:
-        figure.savefig(path, dpi=250)
+def mark_incomplete(figure: Figure, cells: pd.DataFrame) -> Figure:
+    if note := incompleteness(cells):
+        figure.suptitle(note, color="firebrick")
+    return figure
+
+
+def save_all(figures: Iterable[tuple[str, Figure]], paths: Iterable[str | Path]) -> None:
+    """Write each named figure to the paths that have its name, in the formats of their endings."""
+    files = [Path(path) for path in paths]
+    for name, figure in figures:
+        for file in files:
+            if file.stem == name:
+                with atomic(file) as scratch:
+                    figure.savefig(scratch, dpi=250)
+                figure.set_layout_engine("none")  # the layout is settled, and is most of a drawing's time

@@ -31,3 +31,9 @@ Axis = Annotated[
     AfterValidator(lambda values: sorted(set(values))),
     BeforeValidator(as_list),
 ]
+
+# Names become folder names and Snakemake wildcards.
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
+Positive = Annotated[float, Field(gt=0)]
+Count = Annotated[int, Field(ge=1)]
+Fraction = Annotated[float, Field(gt=0, lt=1)]

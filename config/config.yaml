@@ -1,0 +1,31 @@
+# The default run. Any other config file is laid over this one: mappings merge and lists replace.
+# README.md in this folder lists every key.
+
+results: results
+studies: [margin]
+
+margin:
+  run: [sphere3, sphere50, mnist]
+  keep_models: false
+  # The margin paper's protocol.
+  training: {learning_rate: 1.0e-5, batch_size: 32, patience: 1, min_delta: 1.0e-7, max_epochs: 50000}
+  # Exponents and sizes from the paper's grid, where its networks are small enough for a laptop.
+  problems:
+    sphere3:
+      kind: sphere
+      dim: 3
+      gammas: [2.278, 3.367, 5.0]
+      sizes: [499, 782, 1368, 2993, 8192]
+      seeds: 3
+    sphere50:
+      kind: sphere
+      dim: 50
+      gammas: [2.278, 3.367, 5.0]
+      sizes: [499, 782, 1368, 2993, 8192]
+      seeds: 3
+    mnist:
+      kind: mnist
+      classes: [0, 1]
+      gammas: [2.278, 3.367, 5.0]
+      sizes: [249, 533, 1140, 2435, 5200]
+      seeds: 3

@@ -1,0 +1,23 @@
+# Runs every rule in about a minute and a half. The numbers mean little: the learning rate is not the paper's.
+
+results: results/smoke
+
+margin:
+  training: {learning_rate: 1.0e-3, max_epochs: 100}
+  problems:
+    sphere3: &sphere
+      gammas: [3.0, 5.0]
+      sizes: [60, 100, 140, 180]
+      seeds: 2
+      train_pool: 20000
+      test_pool: 50000
+      risk_points: 10000
+    sphere50:
+      <<: *sphere
+      gammas: [5.0]
+      seeds: 1
+    mnist:
+      gammas: [5.0]
+      sizes: [140, 249, 533]
+      seeds: 1
+      proxy: {steps: 1000, learning_rate: 1.0e-4}

@@ -1,0 +1,39 @@
+"""The frame of every job: its output goes to a log, and only progress and errors reach the console."""
+
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from relurates.errors import InputError
+
+
+@contextmanager
+def job(log: str) -> Iterator[Callable[[str], None]]:
+    """Yield a function that writes a line to both the console and the log.
+
+    The file descriptors are redirected, because TensorFlow's C++ code writes to them directly.
+    """
+    console = os.dup(2)
+    with open(log, "a") as file:  # noqa: PTH123
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+
+    def tell(line: str) -> None:
+        for descriptor in (console, 1):
+            with suppress(OSError):  # a closed terminal or a full disk must not hide the other copy
+                os.write(descriptor, f"{line}\n".encode())
+
+    try:
+        yield tell
+    except InputError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        tell("Stopped. Finished cells and checkpoints are saved, and the same command carries on from them.")
+        sys.exit(143)
+    except Exception as error:
+        tell(f"Error: {type(error).__name__}: {error} (see {log})")
+        traceback.print_exc()
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The margin study: §2.1 of the margin paper."""

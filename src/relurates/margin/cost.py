@@ -1,0 +1,46 @@
+"""Estimates of a margin cell's time and memory. docs/performance.md holds them against measurements."""
+
+import math
+from functools import cache
+from itertools import pairwise
+
+from relurates.sweep.cell import Cost
+
+# The weights, their gradients and Adam's two moments, in float32.
+BYTES_PER_PARAMETER = 16
+# Chunks of test points and their activations.
+EVALUATION_BYTES = 100 * 10**6
+
+
+def parameter_count(widths: tuple[int, ...]) -> int:
+    return sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
+
+
+@cache
+def estimate(
+    widths: tuple[int, ...],
+    width: int,
+    size: int,
+    tested: int,
+    pool_bytes: int,
+    learning_rate: float,
+    batch_size: int,
+    max_epochs: int,
+) -> Cost:
+    """The cost of training the compiled `widths` on `size` points and evaluating `tested` ones."""
+    parameters, batch_size = parameter_count(widths), min(batch_size, size)
+    # Adam moves each weight by about the learning rate in a step, so the steps to a fit hardly depend on n.
+    steps = min(0.3 / min(learning_rate, 1e-4) + size / batch_size * 25, max_epochs * math.ceil(size / batch_size))
+    cpu_step = 14e-6 + parameters * (1.3e-9 + 0.1e-9 * batch_size)
+    # Unmeasured: a card that streams 40 bytes a parameter at 1.5 TB/s, and 100 µs of kernel launches a step.
+    gpu_step = parameters * 27e-12
+    data = 4 * widths[0] * 4 * size + pool_bytes + EVALUATION_BYTES + 12 * batch_size * sum(widths)
+    drawing = 15e-9 * tested * widths[0]
+    return Cost(
+        memory=BYTES_PER_PARAMETER * parameters + data,
+        cpu_seconds=steps * cpu_step + tested * parameters * 35e-12 + drawing,
+        gpu_seconds=steps * gpu_step + tested * parameters * 0.2e-12 + drawing + 0.05,
+        gpu_latency=steps * 100e-6,
+        compile_seconds=1.5,
+        width=width,
+    )

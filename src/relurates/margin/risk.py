@@ -1,0 +1,36 @@
+"""A classifier's risk, as the paper counts it and as a weighted estimate."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+Classifier = Callable[[np.ndarray], np.ndarray]  # points (n, d) -> logits (n,); the class is logit ≥ 0
+
+
+def count_errors(classifier: Classifier, chunks: Iterable[tuple[np.ndarray, np.ndarray]]) -> tuple[int, int]:
+    """The number of errors and the number of points."""
+    errors = size = 0
+    for x, label in chunks:
+        errors += int(np.count_nonzero((classifier(x) >= 0) != label))
+        size += len(label)
+    return errors, size
+
+
+def weighted_risk(
+    classifier: Classifier, chunks: Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]]
+) -> dict[str, float]:
+    """The weighted share of errors, `risk`, with its standard error `risk_se`.
+
+    If no point is wrong the risk is 0, and `risk_limit` is its 95% upper limit: the rule of three, for errors
+    that fall where the weights are largest.
+    """
+    total = squares = wrong_total = wrong_squares = largest = 0.0
+    for x, label, weight in chunks:
+        wrong = weight[(classifier(x) >= 0) != label]
+        total, squares = total + weight.sum(), squares + weight @ weight
+        wrong_total, wrong_squares = wrong_total + wrong.sum(), wrong_squares + wrong @ wrong
+        largest = max(largest, weight.max())
+    risk = wrong_total / total
+    variance = wrong_squares * (1 - risk) ** 2 + max(0, squares - wrong_squares) * risk**2
+    estimate = {"risk": float(risk), "risk_se": float(np.sqrt(variance) / total)}
+    return estimate if risk else estimate | {"risk_limit": float(min(1, 3 * largest / total))}

@@ -1,0 +1,63 @@
+"""The proxy distance |½ − t(Φ0(x))| (margin paper, equation 17), from Φ0's logits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize
+
+from relurates.errors import InputError
+from relurates.problems.filter import PROXY_RADIUS
+from relurates.settings.problems import Proxy
+
+CALIBRATION_EXPONENT = 5
+
+
+@dataclass(frozen=True)
+class Rescaling:
+    """The map t, in logits: ±`band` go to ½, `lowest` to 0 and `highest` to 1.
+
+    Φ0 is sigmoid(logit / temperature), and t is linear in Φ0 on either side of the band.
+    """
+
+    band: float
+    lowest: float
+    highest: float
+    temperature: float
+
+    @classmethod
+    def fit(cls, logit: np.ndarray, label: np.ndarray, settings: Proxy) -> "Rescaling":
+        """Fit t to the training side.
+
+        At temperature 1 a confident Φ0 puts nearly every point at distance ½, and γ would change nothing.
+        """
+        right = logit[(logit >= 0) == label]
+        band = np.quantile(np.abs(right), settings.band, method="lower") if len(right) else 0
+        kept = right[np.abs(right) > band]
+        if not (np.isfinite(logit).all() and (kept > 0).any() and (kept < 0).any()):
+            raise InputError(
+                "Φ0 did not learn to tell the classes apart, so there is no boundary to measure from. "
+                "Try more `proxy.steps`, another `proxy.learning_rate`, or `smote: true` for a rare class."
+            )
+
+        def at(log_temperature: float) -> "Rescaling":
+            return cls(float(band), float(kept.min()), float(kept.max()), float(np.exp(log_temperature)))
+
+        def surplus(log_temperature: float) -> float:
+            distance = at(log_temperature).distance(kept, kept > 0)
+            return np.mean((distance / PROXY_RADIUS) ** CALIBRATION_EXPONENT) - settings.survival
+
+        # Colder, the band's edge would round to 0 or 1. Hotter, t is already linear in the logit.
+        cold, hot = np.log(max(band / 20, np.abs(kept).min() / 100)), np.log(100 * np.abs(kept).max())
+        if surplus(cold) * surplus(hot) < 0:
+            return at(optimize.brentq(surplus, cold, hot))
+        return at(min(cold, hot, key=lambda end: abs(surplus(end))))
+
+    def output(self, logit: np.ndarray | float) -> np.ndarray:
+        """Φ0's output."""
+        return 0.5 + np.tanh(np.divide(logit, 2 * self.temperature)) / 2
+
+    def distance(self, logit: np.ndarray, label: np.ndarray) -> np.ndarray:
+        """The proxy distance. It is 0 for mispredicted points and those in the band: every γ drops them."""
+        edge = self.output(self.band)
+        end = np.where(label, self.output(self.highest), self.output(-self.lowest))
+        return PROXY_RADIUS * np.clip((self.output(np.where(label, logit, -logit)) - edge) / (end - edge), 0, 1)

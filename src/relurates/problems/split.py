@@ -1,0 +1,53 @@
+"""From labelled points to a pool: split, scale and oversample (margin paper, §2.1.1)."""
+
+import math
+
+import numpy as np
+
+from relurates.errors import InputError
+from relurates.problems.pool import make_pool
+from relurates.seeding import generator
+from relurates.settings.problems import Dataset
+
+# SMOTE interpolates towards one of five neighbours of the same class.
+MIN_CLASS_SIZE = 6
+
+
+def split_pool(x: np.ndarray, label: np.ndarray, problem: Dataset, seed: int, scale: bool) -> np.ndarray:
+    """Hold out a share of each class. Nothing that is learnt from one side touches the other.
+
+    With `scale`, each feature's range on the training side becomes [0, 1]; test values may fall outside it.
+    """
+    rng = generator("split", seed)
+    held_out = np.zeros(len(label), bool)
+    for members in (np.flatnonzero(~label), np.flatnonzero(label)):
+        count = round(problem.test_fraction * len(members))
+        if min(count, len(members) - count) < MIN_CLASS_SIZE:
+            raise InputError(
+                f"too few rows: a class of {len(members)} splits into {len(members) - count} for training and "
+                f"{count} for testing, and each side needs {MIN_CLASS_SIZE}"
+            )
+        held_out[rng.choice(members, count, replace=False)] = True
+    sides = [(x[rows], label[rows]) for rows in (~held_out, held_out)]
+    if scale:
+        low, span = sides[0][0].min(axis=0), np.ptp(sides[0][0], axis=0)
+        for points, _ in sides:
+            points -= low
+            points /= np.where(span > 0, span, np.inf)  # a feature that training never varies is zero
+    sides = [(points.astype(np.float32), labels) for points, labels in sides]
+    if problem.smote:
+        sides = [oversample(*side, problem.smote_factor, rng) for side in sides]
+    x, label = (np.concatenate(parts) for parts in zip(*sides, strict=True))
+    return make_pool(x, label, None, train=len(sides[0][1]))
+
+
+def oversample(
+    x: np.ndarray, label: np.ndarray, factor: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Grow both classes to `factor` times the larger one. The original points stay in front."""
+    from imblearn.over_sampling import SMOTE  # slow to import, and the Snakefile loads this module
+
+    size = math.ceil(factor * np.bincount(label).max())
+    smote = SMOTE(sampling_strategy={0: size, 1: size}, random_state=int(rng.integers(2**32)))
+    x, grown = smote.fit_resample(x, label.astype(int))
+    return x, grown == 1

@@ -1,0 +1,22 @@
+"""A user's own labelled rows."""
+
+from pathlib import Path
+
+import numpy as np
+
+from relurates.errors import InputError
+from relurates.problems.split import split_pool
+from relurates.reading.labelled import count_features, read_labelled
+from relurates.settings.problems import Table
+
+
+def dimension(problem: Table, source: Path) -> int:
+    return count_features(source, problem)
+
+
+def draw_pool(problem: Table, source: Path, seed: int) -> np.ndarray:
+    x, label = read_labelled(source, problem)
+    try:
+        return split_pool(x, label, problem, seed, scale=True)
+    except InputError as error:
+        raise InputError(f"{source}: column {problem.label!r}: {error}") from None

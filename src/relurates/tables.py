@@ -1,0 +1,31 @@
+"""The studies' CSV files."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from relurates.files import atomic
+
+NAMES = {"problem": str, "variant": str}
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    with atomic(path) as scratch:
+        table.to_csv(scratch, index=False)
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """Read every digit back, and keep a problem called `007` or `NA` a name."""
+    return pd.read_csv(path, dtype=NAMES, keep_default_na=False, na_values=[""], float_precision="round_trip")
+
+
+def count_statuses(cells: pd.DataFrame, curve: list[str]) -> pd.DataFrame:
+    """For each curve, how many of its cells have no result, and why."""
+    flags = {status: cells["status"] == status for status in ("skipped", "diverged", "missing")}
+    return cells[curve].assign(**flags).groupby(curve, dropna=False, sort=False).sum().reset_index()
+
+
+def incompleteness(cells: pd.DataFrame) -> str:
+    """The mark that everything built from an unfinished sweep carries."""
+    missing = int((cells["status"] == "missing").sum()) if "status" in cells else 0
+    return f"Incomplete: {missing} of {len(cells)} cells are not trained yet" if missing else ""

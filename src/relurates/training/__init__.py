@@ -1,0 +1,12 @@
+"""The trainer. This is the only package that imports TensorFlow."""
+
+import sys
+
+# TensorFlow imports Keras and JAX if it can, which takes longer than most cells train. It needs neither.
+_held_back = {"keras", "jax"} - sys.modules.keys()
+sys.modules.update(dict.fromkeys(_held_back))  # type: ignore[arg-type]
+try:
+    import tensorflow  # noqa: F401
+finally:
+    for _name in _held_back:
+        del sys.modules[_name]

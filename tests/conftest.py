@@ -1,0 +1,44 @@
+import fcntl
+import os
+
+# Several test processes share the cores, as jobs do.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+from project import Project  # noqa: E402
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A copy of the workflow, in a folder with an awkward name, in which nothing has run."""
+    return Project.create(tmp_path / "my project's copy")
+
+
+def once(tmp_path_factory, name, *arguments, **options):
+    """A project in which one of the test processes has made this run, for all of them to read."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            output = Project.create(folder).run(*arguments, **options)
+            (folder / "console.txt").write_text(output)
+    assert (folder / "console.txt").exists(), "the shared run failed in an earlier test"
+    return Project(folder)
+
+
+@pytest.fixture
+def trained(tmp_path_factory, tmp_path):
+    """A copy in which the tiny margin study has finished."""
+    return once(tmp_path_factory, "trained", "margin").copy(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def smoke(tmp_path_factory):
+    """The finished run of config/smoke.yaml."""
+    return once(tmp_path_factory, "smoke", config="config/smoke.yaml")

@@ -1,0 +1,102 @@
+"""Run the workflow as a user does, in a copy of the repository."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import yaml
+from snakemake.utils import update_config
+
+ROOT = Path(__file__).parents[1]
+TABLE = "results/margin/cells.csv"
+# Six cells that share one compiled program.
+TINY = """
+studies: [margin]
+margin:
+  run: [ball]
+  training: {learning_rate: 1.0e-2, max_epochs: 30}
+  problems:
+    ball: {kind: sphere, dim: 3, gammas: [5], sizes: [150, 200, 300], seeds: 2,
+           train_pool: 4000, test_pool: 4000, risk_points: 4000}
+"""
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+    @classmethod
+    def create(cls, folder):
+        for name in ("config", "envs", "examples", "profiles", "resources", "src", "workflow"):
+            shutil.copytree(ROOT / name, folder / name)
+        shutil.copy(ROOT / "Snakefile", folder)
+        (folder / "test.yaml").write_text(TINY)
+        return cls(folder)
+
+    def copy(self, folder):
+        return Project(shutil.copytree(self.folder, folder))
+
+    def __truediv__(self, path):
+        return self.folder / path
+
+    def configure(self, text):
+        config = yaml.safe_load((self / "test.yaml").read_text())
+        update_config(config, yaml.safe_load(text))
+        (self / "test.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+    def edit(self, path, old, new):
+        text = (self / path).read_text()
+        assert old in text
+        (self / path).write_text(text.replace(old, new))
+
+    def start(self, *arguments, config="test.yaml", cores=8, **options):
+        command = ["snakemake", *arguments, "--configfile", config, *(["--cores", str(cores)] if cores else [])]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes, **options)
+
+    def run(self, *arguments, fails=False, **options):
+        return finish(self.start(*arguments, **options), fails)
+
+    def planned(self, *arguments, **options):
+        """How many jobs of each rule a dry run lists, and how many cells those train."""
+        output = self.run(*arguments, "--dry-run", **options)
+        jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.M) if rule != "total"}
+        batches = re.findall(r"Training (?:(\d+) cells|\S+ .*seed=)", output)
+        return jobs, sum(int(count or 1) for count in batches)
+
+    def cells(self, path=TABLE):
+        return pd.read_csv(self / path)
+
+    def files(self, pattern="results/**/cells/**/[!.]*.json"):
+        """Each result file's bytes and time."""
+        paths = self.folder.glob(pattern)
+        return {str(p.relative_to(self.folder)): (p.read_bytes(), p.stat().st_mtime_ns) for p in paths}
+
+    def numbers(self):
+        """Each cell's result, without its running time."""
+        return {path: json.loads(text)["result"] | {"seconds": 0} for path, (text, _) in self.files().items()}
+
+
+def finish(process, fails=False):
+    output = process.communicate(timeout=600)[0]
+    assert bool(process.returncode) == fails, output
+    return output
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+    return found
+
+
+def changed(before, after):
+    return {path for path in after if before.get(path) != after[path]}

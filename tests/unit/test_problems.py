@@ -1,0 +1,180 @@
+"""Pools, the filter and the two estimates of risk, against the paper's counts and closed forms."""
+
+import hashlib
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from project import ROOT
+from scipy import stats
+
+from relurates.errors import InputError
+from relurates.margin.prepare import write_filter, write_pool
+from relurates.margin.risk import count_errors, weighted_risk
+from relurates.margin.sources import BUNDLED_SHA256, download
+from relurates.margin.width import width
+from relurates.margin_exponent import estimate_margin
+from relurates.problems import horizon, mnist
+from relurates.problems.filter import draw_filter
+from relurates.problems.pool import training_count
+from relurates.problems.population import Population
+from relurates.problems.proxy import Rescaling
+from relurates.settings.problems import Custom, Horizon, Mnist, Proxy, Sphere
+from relurates.settings.training import Architecture
+
+GRID = {"gammas": [1], "sizes": [1]}
+BUNDLED = ROOT / "resources" / "mnist01.npz"
+
+
+def prepared(problem, folder, source=None):
+    write_pool(problem, source, 0, folder / "pool.npy")
+    write_filter(problem, folder, 0)
+    return lambda gamma: Population(problem, folder, 0, gamma)
+
+
+@pytest.fixture(scope="module")
+def sphere(tmp_path_factory):
+    return prepared(Sphere(kind="sphere", dim=5, **GRID), tmp_path_factory.mktemp("sphere"))
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    problem = Horizon(kind="horizon", dim=4, train_pool=1000, test_pool=100_000, **GRID)
+    return prepared(problem, tmp_path_factory.mktemp("horizon"))
+
+
+def sphere_mass(distance, gamma):
+    """μ(dist ≤ distance), for distances up to c = 0.48."""
+    return distance ** (gamma + 1) / ((gamma + 1) * 0.48**gamma) / (0.48 / (gamma + 1) + 0.02)
+
+
+def test_the_sphere_reaches_the_papers_counts(sphere):
+    population = sphere(5.0)
+    assert len(population.train) >= 120_025 and len(population.test) >= 400_108
+    assert len(population.test) / 2_030_000 == pytest.approx(0.2, abs=0.002)
+    assert sum(len(label) for _, label in population.test_set()) == 400_108
+
+
+@pytest.mark.parametrize("gamma", [0.1, 2.278, 5.0])
+def test_a_sphere_sample_has_the_thinned_law(sphere, gamma):
+    x, label = sphere(gamma).training_sample(20_000)
+    offset = np.linalg.norm(x, axis=1) - 0.5
+    assert x.min() >= 0 and x.max() <= 1 and np.array_equal(label, offset > 0)
+    inner = np.abs(offset[np.abs(offset) < 0.48])
+    assert stats.kstest(sphere_mass(inner, gamma) / sphere_mass(0.48, gamma), "uniform").pvalue > 1e-3
+
+
+@pytest.mark.parametrize("gamma", [0.1, 1.0, 5.0])
+def test_the_measured_exponent_is_the_known_one(sphere, graph, gamma):
+    assert sphere(gamma).measured.exponent == pytest.approx(gamma + 1, rel=0.03)
+    x, label = next(graph(gamma).test_set())
+    offset = x[:, -1] - horizon.height(x[:, :-1])
+    assert x.min() >= 0 and x.max() <= 1 and (label == (offset > 0))[offset != 0].all()
+    assert graph(gamma).measured.exponent == pytest.approx(gamma, rel=0.03)
+    assert np.mean(np.abs(offset) < 0.2) == pytest.approx((0.2 / 0.35) ** gamma, abs=0.01)
+
+
+def test_the_exponents_interval_covers():
+    rng = np.random.default_rng(0)
+    fits = [estimate_margin(rng.random(300) ** (1 / 2.5)) for _ in range(2000)]
+    assert np.mean([fit.low <= 2.5 <= fit.high for fit in fits]) == pytest.approx(0.95, abs=0.015)
+
+
+@pytest.mark.parametrize("gamma", [0.644, 5.0])
+@pytest.mark.parametrize("risk", [1e-2, 1e-5, 1e-9])
+def test_the_weighted_risk_of_a_sphere_that_is_too_large(sphere, gamma, risk):
+    shift = (2 * risk / sphere_mass(1, gamma)) ** (1 / (gamma + 1))
+    estimate = weighted_risk(lambda x: np.linalg.norm(x, axis=1) - 0.5 - shift, sphere(gamma).weighted_set(1))
+    assert abs(estimate["risk"] - risk) < 4 * estimate["risk_se"] < 0.15 * risk
+
+
+def test_the_standard_error_is_the_spread_of_the_estimate(graph):
+    """A horizon tilted by t·x₁ errs with probability E[½(t·x₁/h)^γ] = ½(t/h)^γ/(γ+1)."""
+    population, tilt = graph(3.0), 0.002
+    population.problem = population.problem.model_copy(update={"risk_points": 4000})
+
+    def tilted(x):
+        return x[:, -1] - horizon.height(x[:, :-1]) - tilt * x[:, 0]
+
+    estimates = [weighted_risk(tilted, population.weighted_set(size)) for size in range(200)]
+    scores = [(e["risk"] - (tilt / 0.35) ** 3 / 8) / e["risk_se"] for e in estimates]
+    assert abs(np.median(scores)) < 0.3 and 0.85 < np.std(scores) < 1.25
+
+
+def test_both_risks_of_a_stored_pool(tmp_path):
+    """Uniform points, the boundary x₁ = ½ and c = ½: a shift by s errs with probability ½(2s)^(γ+1)."""
+    (tmp_path / "plane.py").write_text("def signed_distance(x):\n    return x[:, 0] - 0.5\n")
+    problem = Custom(kind="custom", path=tmp_path / "plane.py", dim=2, radius=0.5, **GRID)
+    population = prepared(problem, tmp_path, problem.path)(4.0)
+    errors, size = count_errors(lambda x: x[:, 0] - 0.7, population.test_set())
+    assert stats.binomtest(errors, size, 0.4**5 / 2).pvalue > 1e-3
+    estimate = weighted_risk(lambda x: x[:, 0] - 0.505, population.weighted_set(1))
+    assert abs(estimate["risk"] - 0.01**5 / 2) < 4 * estimate["risk_se"] < 1e-11
+    perfect = weighted_risk(lambda x: x[:, 0] - 0.5, population.weighted_set(1))
+    assert perfect["risk"] == 0 and perfect["risk_limit"] == pytest.approx(3 / size, rel=0.05)
+
+
+@given(st.floats(0.01, 1.5), st.floats(0.1, 6))
+def test_a_point_survives_with_the_papers_probability(closeness, gamma):
+    survived = draw_filter(np.full(20_000, 0.4 * closeness), 0.4, 0)["survives_to"] >= gamma
+    assert survived.mean() == pytest.approx(min(1, closeness**gamma), abs=0.015)
+
+
+@given(st.integers(2, 300), st.sampled_from([Fraction(1), Fraction(2), Fraction(4), Fraction(1, 2)]))
+def test_the_width_at_and_beside_exact_powers(base, gamma):
+    exponent = 2 / (gamma + 2)
+    size = base**exponent.denominator
+    assert width(size, float(gamma), Architecture()) == base**exponent.numerator
+    assert size > 10**9 or width(size + 1, float(gamma), Architecture()) == base**exponent.numerator + 1
+
+
+def test_mnist_is_split_before_smote_and_has_the_papers_size():
+    assert hashlib.sha256(BUNDLED.read_bytes()).hexdigest() == BUNDLED_SHA256
+    pool = mnist.draw_pool(Mnist(kind="mnist", **GRID), BUNDLED, 0)
+    train, test = np.split(pool, [training_count(pool)])
+    # 7,877 ones split 60/40, times 1.95. The paper's unstratified split gave 18,576 and 12,146.
+    assert (len(train), len(test)) == (2 * 9216, 2 * 6145)
+    assert train["label"].mean() == test["label"].mean() == 0.5
+    assert pool["x"].min() == 0 and pool["x"].max() <= 1
+    assert not {image.tobytes() for image in train["x"]} & {image.tobytes() for image in test["x"]}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda a: {"x": a["x_train"]}, "x_train"),
+        (lambda a: a | {"x_train": a["x_train"] / 255, "x_test": a["x_test"] / 255}, "0 to 255"),
+        (lambda a: a | {"y_train": 0 * a["y_train"], "y_test": 0 * a["y_test"]}, "no image of the digit 1"),
+    ],
+)
+def test_a_wrong_mnist_file_is_named(tmp_path, change, message):
+    np.savez(tmp_path / "own.npz", **change({key: array[:50] for key, array in np.load(BUNDLED).items()}))
+    with pytest.raises(InputError, match=message):
+        mnist.draw_pool(Mnist(kind="mnist", **GRID), tmp_path / "own.npz", 0)
+
+
+def test_a_download_is_kept_only_if_its_checksum_holds(tmp_path):
+    with pytest.raises(InputError, match="SHA-256"):
+        download(BUNDLED.as_uri(), "0" * 64, tmp_path / "mnist.npz")
+    assert not list(tmp_path.iterdir())
+    download(BUNDLED.as_uri(), BUNDLED_SHA256, tmp_path / "mnist.npz")
+    assert (tmp_path / "mnist.npz").read_bytes() == BUNDLED.read_bytes()
+
+
+@given(st.floats(0.1, 100), st.floats(0.3, 0.7))
+def test_the_proxy_is_the_papers_map_at_the_temperature_that_thins(confidence, survival):
+    rng = np.random.default_rng(0)
+    label = rng.random(10_000) < 0.4
+    logit = confidence * (np.where(label, 3, -3) + rng.normal(size=10_000))
+    rescaling = Rescaling.fit(logit, label, Proxy(survival=survival))
+    distance = rescaling.distance(logit, label)
+
+    right = (logit >= 0) == label
+    assert (distance[~right] == 0).all() and (distance[right] == 0).sum() == 10
+    assert np.mean((2 * distance[distance > 0]) ** 5) == pytest.approx(survival, abs=1e-6)
+    output = 1 / (1 + np.exp(-logit[right] / rescaling.temperature))
+    edge = np.abs(output - 0.5)[distance[right] == 0].max()
+    t = np.interp(output, [output.min(), 0.5 - edge, 0.5 + edge, output.max()], [0, 0.5, 0.5, 1])
+    np.testing.assert_allclose(distance[right], np.abs(t - 0.5), atol=1e-9)

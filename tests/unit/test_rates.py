@@ -1,0 +1,100 @@
+"""Slopes, their intervals and needed sample sizes, by simulation from known power laws."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize, stats
+
+from relurates.errors import InputError
+from relurates.rates import Rate, fit_rate
+from relurates.sample_size import backtest, needed_size
+
+SIZES = np.array([499, 782, 1368, 2993, 8192, 28038])
+
+
+def simulate(rng, seeds, shared=0.0, tails=np.inf):
+    """Errors of 5·n^-0.7 with noise for each cell and, if `shared`, a level and a slope for each seed."""
+    size, seed = np.tile(SIZES, seeds), np.repeat(range(seeds), len(SIZES))
+    noise = rng.normal(size=len(size)) if np.isinf(tails) else rng.standard_t(tails, len(size))
+    own = rng.normal(size=seeds)[seed] + 0.3 * rng.normal(size=seeds)[seed] * np.log(size / 3000)
+    return size, 5 * size**-0.7 * np.exp(0.5 * noise + shared * own), seed
+
+
+@pytest.mark.parametrize(
+    ("seeds", "shared", "tails", "limit", "runs"),
+    [
+        (1, 0, np.inf, 0, 1000),
+        (3, 0, np.inf, 0, 1000),
+        (3, 1, np.inf, 0, 1000),
+        (3, 1, 3, 0, 1000),
+        (10, 1, np.inf, 0, 400),
+        (3, 0, np.inf, 0.008, 400),  # about a quarter of the errors are seen as zero
+    ],
+)
+def test_the_interval_covers_the_true_slope(seeds, shared, tails, limit, runs):
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(runs):
+        size, error, seed = simulate(rng, seeds, shared, tails)
+        rate = fit_rate(size, np.where(error < limit, 0, error), seed, limit)
+        covered.append(rate.slope_low <= -0.7 <= rate.slope_high)
+    assert np.mean(covered) == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / runs))
+
+
+def test_the_interval_is_students_on_the_seeds_own_slopes():
+    size, error, seed = simulate(np.random.default_rng(1), 4, shared=1)
+    slopes = [np.polyfit(np.log(SIZES), np.log(error[seed == s]), 1)[0] for s in range(4)]
+    rate = fit_rate(size, error, seed)
+    assert (rate.slope_low, rate.slope_high) == pytest.approx(stats.ttest_1samp(slopes, 0).confidence_interval())
+
+
+def test_zeros_enter_as_upper_limits():
+    size, error, seed = simulate(np.random.default_rng(2), 20)
+    zero, x = error < 0.012, np.log(size)
+
+    def cost(p):
+        law = stats.norm(p[0] + p[1] * x, np.exp(p[2]))
+        return -np.where(zero, law.logcdf(np.log(0.012)), law.logpdf(np.log(error))).sum()
+
+    rate = fit_rate(size, np.where(zero, 0, error), seed, 0.012)
+    assert rate.slope == pytest.approx(optimize.minimize(cost, [0, -1, 0]).x[1], abs=1e-4)
+    assert (rate.points, rate.zeros) == (120, zero.sum())
+    assert abs(rate.slope + 0.7) < abs(fit_rate(size[~zero], error[~zero]).slope + 0.7)
+
+
+@given(st.floats(-6, 2), st.floats(1e-9, 1e3))
+def test_an_exact_power_law(slope, level):
+    rate = fit_rate(SIZES, level * SIZES**slope)
+    assert [rate.slope_low, rate.slope, rate.slope_high] == pytest.approx([slope] * 3, abs=1e-6)
+
+
+@pytest.mark.parametrize("errors", [[np.nan] * 3, [0, 0, 0], [0.1, np.nan, np.nan], [0.1, 0.01, np.nan]])
+def test_too_little_data_is_inconclusive(errors):
+    assert fit_rate([10, 20, 40], errors, limit=1e-3).verdict(-0.5) == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [(-1, -0.6, "steeper"), (-0.6, -0.4, "consistent"), (-0.4, 0.9, "shallower"), (-2, 1, "inconclusive")],
+)
+def test_verdicts(low, high, verdict):
+    assert Rate((low + high) / 2, low, high).verdict(-0.5) == verdict
+
+
+def test_a_zero_without_a_limit_is_refused():
+    with pytest.raises(InputError, match="needs a `limit`"):
+        fit_rate([1, 2, 3], [1, 0.1, 0])
+
+
+def test_the_needed_size_inverts_a_power_law():
+    inside, outside = (needed_size(SIZES, 5 * SIZES**-0.7, target) for target in (2e-2, 1e-4))
+    assert (inside.n, outside.n) == pytest.approx([250 ** (1 / 0.7), 50_000 ** (1 / 0.7)], rel=0.01)
+    assert outside.extrapolated and not inside.extrapolated
+    assert needed_size(SIZES, 1e-3 * SIZES**0.1, 1e-4).n == np.inf
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_the_backtest_covers_the_hidden_size(seeds):
+    rng = np.random.default_rng(3)
+    runs = [backtest(*simulate(rng, seeds), np.full(seeds * len(SIZES), np.nan)) for _ in range(300)]
+    assert np.mean([run["covered"] for run in runs]) > 0.92

@@ -1,0 +1,86 @@
+"""Packing, fingerprints and result files."""
+
+import json
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from project import ROOT
+
+from relurates.errors import InputError
+from relurates.files import atomic
+from relurates.margin.grid import margin_cells, resolve_sources
+from relurates.settings.config import load_config
+from relurates.settings.resources import Resources
+from relurates.sweep.fingerprint import code_digest
+from relurates.sweep.machine import Machine
+from relurates.sweep.packing import pack
+from relurates.sweep.store import read_record, write_result
+
+
+@pytest.fixture(scope="module")
+def cells():
+    config = yaml.safe_load((ROOT / "config/paper.yaml").read_text())
+    for name, problem in yaml.safe_load((ROOT / "config/config.yaml").read_text())["margin"]["problems"].items():
+        config["margin"]["problems"][name] = problem | config["margin"]["problems"][name] | {"seeds": 4}
+    margin = load_config(config).margin
+    return margin_cells(margin, resolve_sources(margin, ROOT / "results", ROOT / "resources"), ROOT / "results")
+
+
+@given(st.integers(1, 300), st.booleans(), st.floats(5, 600), st.floats(2, 100), st.integers(1, 40))
+def test_every_cell_is_packed_once_within_the_limits(cells, jobs, gpu, minutes, memory, stride):
+    machine = Machine.remote(Resources(job_minutes=minutes, memory_gb=memory), jobs, gpu)
+    batches = pack(cells[::stride], machine)
+    assert sorted(cell.path for batch in batches for cell in batch.cells) == sorted(c.path for c in cells[::stride])
+    for batch in batches:
+        assert len(batch.stacks) == 1 or batch.seconds <= 60 * minutes
+        assert all(len({(c.setup.source.name, c.gamma, c.size) for c in stack}) == 1 for stack in batch.stacks)
+        assert batch.memory < batch.memory_request(1) * 10**6 < batch.memory_request(2) * 10**6
+
+
+def test_seeds_stack_on_a_gpu_and_the_largest_cells_get_their_own_job(cells):
+    on_gpu, on_cpu = (pack(cells, Machine.remote(Resources(), 200, gpu)) for gpu in (True, False))
+    assert {len(stack) for batch in on_cpu for stack in batch.stacks} == {1}
+    assert max(len(stack) for batch in on_gpu for stack in batch.stacks) == 4
+    largest = [batch for batch in on_gpu if any(c.gamma == 0.1 and c.size == 28_038 for c in batch.cells)]
+    assert [len(batch.cells) for batch in largest] == [1] * 8
+
+
+def test_a_laptop_gets_one_equal_job_for_each_core(cells):
+    small = [cell for cell in cells if cell.cost.width < 60]
+    batches = pack(small, Machine(Resources(), cluster=False, gpu=False, workers=4, memory=16 * 10**9))
+    assert len(batches) == 4
+    assert batches[0].seconds < 1.1 * batches[-1].seconds
+
+
+def test_a_fingerprint_follows_code_but_not_prose(tmp_path):
+    sources = [
+        "def f(x):\n    return x",
+        'def f( x ):\n    """Same."""\n    return x  # too',
+        "def f(x):\n    return -x",
+    ]
+    for index, source in enumerate(sources):
+        (tmp_path / f"{index}.py").write_text(source)
+    first, reworded, other = (code_digest(tmp_path / f"{index}.py") for index in range(3))
+    assert first == reworded != other
+
+
+def test_a_result_records_where_it_came_from(cells, tmp_path, monkeypatch):
+    monkeypatch.setattr(cells[1], "path", str(tmp_path / "cell.json"))
+    write_result(cells[1], {"status": "converged"}, "a device")
+    record = read_record(cells[1].path)
+    assert (record["format"], record["device"], record["cell"]["seed"]) == (1, "a device", 1)
+    assert record["settings"]["training"]["learning_rate"] == 1e-5
+    assert {"python", "relurates", "tensorflow", "numpy"} <= record["versions"].keys()
+    (tmp_path / "cell.json").write_text(json.dumps(record | {"format": 2}))
+    with pytest.raises(InputError, match="Upgrade"):
+        read_record(cells[1].path)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "a.txt").write_text("old")
+    with pytest.raises(OSError, match="No space"), atomic(tmp_path / "a.txt") as scratch:
+        scratch.write_text("ne")
+        raise OSError(28, "No space left on device")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

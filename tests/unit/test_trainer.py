@@ -1,0 +1,143 @@
+"""The compiled trainer against Keras, and against itself under stacking, padding and interruption."""
+
+import itertools
+from dataclasses import replace
+
+import keras
+import numpy as np
+import pytest
+
+from relurates.checkpoint import Checkpoint
+from relurates.networks.dense import Network
+from relurates.settings.training import Optimiser
+from relurates.training.dense import CLASSIFICATION, Sample, fit_networks, in_tensorflow
+from relurates.training.program import run_epochs
+from relurates.training.trainer import shuffles
+
+HIDDEN, PADDED = (9, 6, 3), (12, 8, 4)
+KERAS_LOSSES = {
+    "hinge": lambda y, p: keras.ops.relu(1 - (2 * y - 1) * (2 * p - 1)),
+    "logistic": "binary_crossentropy",
+    "squared": "mse",
+}
+
+
+def sample(seed, size=75, dim=4, live=4):
+    rng = np.random.default_rng(seed)
+    x = np.zeros((size, dim), np.float32)
+    x[:, rng.choice(dim, live, replace=False)] = points = rng.random((size, live))
+    y = points[:, 0] > points[:, 1]
+
+    def start():
+        return Network.glorot((dim, *HIDDEN, 1), np.random.default_rng(seed))
+
+    return Sample(start, x, y, shuffles(size, rng))
+
+
+def flat(network):
+    return np.concatenate([array.ravel() for array in network.weights + network.biases])
+
+
+def fit(samples, optimiser, loss="hinge"):
+    return list(fit_networks(samples, PADDED, CLASSIFICATION[loss], optimiser))
+
+
+class InOrder(keras.utils.PyDataset):
+    def __init__(self, drawn, orders):
+        super().__init__()
+        self.drawn, self.orders, self.epoch = drawn, orders, 0
+
+    def __len__(self):
+        return -(-len(self.drawn.y) // 32)
+
+    def __getitem__(self, index):
+        rows = self.orders[self.epoch][32 * index : 32 * (index + 1)]
+        return self.drawn.x[rows], self.drawn.y[rows, None].astype(np.float32)
+
+    def on_epoch_end(self):
+        self.epoch += 1
+
+
+@pytest.mark.parametrize(
+    ("loss", "dim", "optimiser", "status"),
+    [
+        ("hinge", 4, Optimiser(learning_rate=2e-2, min_delta=1e-4, max_epochs=200), "converged"),
+        ("hinge", 4, Optimiser(learning_rate=2e-2, min_delta=1e-2, max_epochs=200, patience=4), "converged"),
+        ("hinge", 300, Optimiser(max_epochs=30), "max_epochs"),  # the paper's settings, and dead inputs
+        ("logistic", 4, Optimiser(learning_rate=1e-2, max_epochs=12, patience=12, beta_1=0.5), "max_epochs"),
+        ("squared", 4, Optimiser(learning_rate=1e-2, max_epochs=12, patience=12, epsilon=1e-3), "max_epochs"),
+    ],
+)
+def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
+    drawn = sample(1, dim=dim, live=min(dim, 100))
+    orders = list(itertools.islice(drawn.orders, 205))
+    [(network, outcome)] = fit([replace(drawn, orders=iter(orders))], optimiser, loss)
+
+    model = drawn.start().to_keras("sigmoid")
+    adam = optimiser.model_dump(include={"learning_rate", "beta_1", "beta_2", "epsilon"})
+    model.compile(keras.optimizers.Adam(**adam), KERAS_LOSSES[loss])
+    stop = keras.callbacks.EarlyStopping("loss", min_delta=optimiser.min_delta, patience=optimiser.patience)
+    options = {"epochs": optimiser.max_epochs, "callbacks": [stop], "shuffle": False, "verbose": 0}
+    losses = model.fit(InOrder(drawn, orders), **options).history["loss"]
+
+    assert (outcome.epochs, outcome.status) == (len(losses), status)
+    assert outcome.epochs > 5
+    assert outcome.loss == pytest.approx(losses[-1], rel=1e-3)
+    theirs = flat(Network(model.get_weights()[::2], model.get_weights()[1::2]))
+    moved = np.abs(theirs - flat(drawn.start())).max()
+    assert np.abs(flat(network) - theirs).max() < 1e-3 * moved
+
+
+def test_stacked_seeds_agree_with_single_runs_and_stop_apart():
+    optimiser = Optimiser(learning_rate=2e-2, min_delta=1e-3, patience=2)
+    stacked = fit([sample(seed) for seed in range(3)], optimiser)
+    assert len({outcome.epochs for _, outcome in stacked}) > 1
+    for seed, (network, outcome) in enumerate(stacked):
+        [(alone, own)] = fit([sample(seed)], optimiser)
+        assert outcome.epochs == own.epochs
+        np.testing.assert_allclose(flat(network), flat(alone), atol=1e-4)
+
+
+def test_a_nan_stays_with_its_own_seed():
+    samples = [sample(seed) for seed in range(3)]
+    samples[1].x[0, 0] = np.nan
+    statuses = [outcome.status for _, outcome in fit(samples, Optimiser(max_epochs=3))]
+    assert statuses == ["max_epochs", "diverged", "max_epochs"]
+
+
+def test_a_stack_resumes_exactly_from_checkpoints_of_some_members(tmp_path):
+    optimiser = Optimiser(max_epochs=3000, patience=3000)
+    whole = fit([sample(seed) for seed in range(3)], optimiser)
+
+    def resumable():
+        return [replace(sample(s), checkpoint=Checkpoint(tmp_path / f"{s}.npz", 1e9)) for s in range(3)]
+
+    interrupted = resumable()
+    interrupted[0].checkpoint.stop.set()
+    with pytest.raises(KeyboardInterrupt):
+        fit(interrupted, optimiser)
+    (tmp_path / "1.npz").write_bytes(b"PK cut short")
+    for (network, _), (expected, _) in zip(fit(resumable(), optimiser), whole, strict=True):
+        assert np.array_equal(flat(network), flat(expected))
+
+
+def test_one_program_serves_many_sizes_and_settings():
+    fit([sample(0)], Optimiser(max_epochs=1))
+    traces = run_epochs.experimental_get_tracing_count()
+    fit([sample(0, size=5000)], Optimiser(max_epochs=2, learning_rate=0.1, patience=3))
+    assert run_epochs.experimental_get_tracing_count() == traces
+
+
+def test_numpy_tensorflow_and_a_saved_keras_model_agree(tmp_path):
+    drawn = sample(0)
+    [(network, _)] = fit([drawn], Optimiser(learning_rate=1e-2, max_epochs=5))
+    network.to_keras("sigmoid").save(tmp_path / "model.keras")
+    probability = keras.saving.load_model(tmp_path / "model.keras")(drawn.x)[:, 0]
+    np.testing.assert_allclose(probability, 1 / (1 + np.exp(-network(drawn.x))), atol=1e-6)
+    np.testing.assert_allclose(in_tensorflow(network, rows=32)(drawn.x), network(drawn.x), atol=1e-6)
+
+
+def test_the_start_has_the_range_and_spread_of_keras():
+    ours = Network.glorot((300, 200, 1), np.random.default_rng(0)).weights[0]
+    theirs = np.asarray(keras.initializers.GlorotUniform(0)((300, 200)))
+    np.testing.assert_allclose([ours.min(), ours.max(), ours.std()], [theirs.min(), theirs.max(), theirs.std()], 1e-2)

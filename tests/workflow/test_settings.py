@@ -1,0 +1,47 @@
+"""What a user sees before any job starts. tests/unit/test_config.py has the other messages."""
+
+import re
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("margin={training: {learning_rat: 1}}", "margin.training.learning_rat: unknown key"),
+        ("margin={problems: {ball: {gammas: [0]}}}", "margin.problems.ball.gammas: should be a number above 0"),
+        ("margin={run: [mnist], problems: {mnist: {path: no.npz}}}", "margin.problems.mnist.path: should be a"),
+        ("margin={run: [bal]}", "margin.run: `bal` is not one of margin.problems"),
+    ],
+)
+def test_a_bad_setting_stops_with_one_message(project, setting, message):
+    output = project.run("--config", setting, fails=True)
+    assert output.count(message) == 1
+    assert "Traceback" not in output and ".smk" not in output
+    assert not (project / "results").exists()
+
+
+def test_spellings_of_the_same_values_name_the_same_cells(trained):
+    nested = "margin={keep_models: false, training: {learning_rate: 1e-2}, problems: {ball: {gammas: [5.0]}}}"
+    assert trained.planned("margin", "--config", nested) == ({}, 0)
+
+
+def test_the_plan_of_the_papers_grid(project):
+    output = project.run("plan", "--config", "resources={memory_gb: 80}", config="config/paper.yaml")
+    assert "8,700 of 8,700 cells" in output
+    widest = re.search(r"^sphere50 +0.1 .*", output, re.M)[0].split()
+    assert widest[2:5] == ["15", "13", "17,218"]  # N = ⌈28038^(2/2.1)⌉
+    assert 37 < float(widest[6]) < 41
+    assert "2 from n = 56,412" in " ".join(widest)
+    assert not project.files()
+
+
+def test_the_papers_grid_is_a_few_hundred_cluster_jobs(project):
+    jobs, cells = project.planned("margin", "--profile", "profiles/slurm", config="config/paper.yaml", cores=None)
+    assert cells == 8700
+    assert 50 <= jobs["train"] <= 500
+
+
+def test_other_digits_come_from_the_download_rule(project):
+    project.configure("margin: {run: [mnist], problems: {mnist: {classes: [3, 8], seeds: 2}}}")
+    assert project.planned("margin")[0]["download"] == 1

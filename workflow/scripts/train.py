@@ -1,0 +1,9 @@
+from relurates.job import job
+from relurates.sweep.runner import run_batch
+
+with job(snakemake.log[0]) as tell:
+    from relurates.margin.worker import train_cells
+    from relurates.training.device import claim
+
+    batch = snakemake.params.batch
+    run_batch(batch, train_cells, claim(batch.machine.gpu), tell, snakemake.params.get("order"))
