@@ -2,7 +2,7 @@
 # README.md in this folder lists every key.
 
 results: results
-studies: [margin]
+studies: [margin, construction, approximation, regression]
 
 margin:
   run: [sphere3, sphere50, mnist]
@@ -29,3 +29,20 @@ margin:
       gammas: [2.278, 3.367, 5.0]
       sizes: [249, 533, 1140, 2435, 5200]
       seeds: 3
+
+construction:
+  dims: [3, 10, 50]
+  gammas: [0.5, 1, 2, 5]
+
+approximation:
+  powers: [0, 1, 2, 3]
+  alphas: [0.5, 1.5]
+
+regression:
+  models: [shallow, norm_constrained, cnn, kernel_ridge]
+  targets: [holder, variation]
+  dims: [1, 2]
+  alphas: [0.5, 1.5]
+  sizes: [128, 256, 512, 1024, 2048]
+  seeds: 3
+  noise: 0.1

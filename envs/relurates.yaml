@@ -18,6 +18,7 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - seaborn==0.13.2

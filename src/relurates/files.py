@@ -22,3 +22,8 @@ def atomic(path: str | Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_text(text: str, path: str | Path) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, "utf-8")

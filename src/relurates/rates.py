@@ -11,10 +11,10 @@ from relurates.errors import InputError
 
 CONFIDENCE = 0.95
 VERDICTS = {
-    "steeper": "falls faster than the bound",
-    "consistent": "falls at the bound's rate",
-    "shallower": "falls more slowly than the bound",
-    "inconclusive": "is too uncertain to compare with the bound",
+    "steeper": "better than the bound's rate",
+    "consistent": "at the bound's rate",
+    "shallower": "worse than the bound's rate",
+    "inconclusive": "too uncertain to tell",
 }
 
 
@@ -107,7 +107,7 @@ class Curve:
             return np.nan, np.nan, np.nan
         fit = stats.linregress(self.x[seen], self.y[seen])
         if seen.all():
-            return float(fit.intercept), float(fit.slope), float(fit.stderr)
+            return float(fit.intercept), float(fit.slope), float(np.nan_to_num(fit.stderr))  # NaN for a constant
         return self._tobit(fit.intercept, fit.slope) if seen.sum() > 2 else (np.nan, np.nan, np.nan)
 
     def _tobit(self, intercept: float, slope: float) -> tuple[float, float, float]:

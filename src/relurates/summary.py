@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 from tabulate import tabulate
 
+from relurates.rates import VERDICTS
 from relurates.settings.config import STUDIES
 from relurates.tables import read_table
 
-CURVE_COLUMNS = ["claim", "problem", "variant", "model", "method", "target", "dim", "k", "alpha", "gamma"]
+CURVE_COLUMNS = ["claim", "problem", "variant", "model", "layers", "method", "target", "dim", "k", "alpha", "gamma"]
 NOTES = {
     "missing": "not trained yet",
     "skipped": "skipped",
@@ -29,7 +30,7 @@ def brief(rates: pd.DataFrame) -> pd.DataFrame:
         triples = rates[[value, low, high]].to_numpy()
         return [number(v) if pd.isna(a) else f"{v:.2f} [{a:.2f}, {b:.2f}]" for v, a, b in triples]
 
-    constant = [name for name in ("claim", "variant") if name in rates and rates[name].nunique() == 1]
+    constant = [name for name in ("claim", "variant", "layers") if name in rates and rates[name].nunique() <= 1]
     table = rates[[name for name in CURVE_COLUMNS if name in rates and name not in constant]]
     table = table.map(lambda value: "" if pd.isna(value) else value if isinstance(value, str) else f"{value:g}")
     if "gamma" in table:
@@ -46,12 +47,22 @@ def brief(rates: pd.DataFrame) -> pd.DataFrame:
     return table.assign(cells=notes) if any(notes) else table
 
 
+def tally(rates: pd.DataFrame) -> pd.DataFrame:
+    """How many curves of each kind had each verdict."""
+    kind = next(name for name in ("problem", "model", "claim") if name in rates)
+    counts = pd.crosstab(rates[kind], rates["verdict"]).reindex(rates[kind].unique(), columns=list(VERDICTS))
+    return counts.fillna(0).astype(int).rename_axis(kind).reset_index()
+
+
 def closing_summary(results: Path, built: Collection[str]) -> str:
     """The rates and figures of the studies whose files are among those `built`."""
     text = ""
     for study in STUDIES:
         if str(path := results / study / "rates.csv") in built:
-            table = tabulate(brief(read_table(path)), "keys", showindex=False, disable_numparse=True)
+            rates = read_table(path)
+            # A long table would scroll the other studies off the screen.
+            shown = brief(rates) if len(rates) <= 40 else tally(rates)
+            table = tabulate(shown, "keys", showindex=False, disable_numparse=True)
             text += f"\n{study} ({path})\n\n{table}\n"
         if any(name.startswith(str(results / study / "figures")) for name in built):
             text += f"\nFigures: {results / study / 'figures'}\n"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from relurates.errors import InputError
 from relurates.files import atomic
 
 NAMES = {"problem": str, "variant": str}
@@ -29,3 +30,11 @@ def incompleteness(cells: pd.DataFrame) -> str:
     """The mark that everything built from an unfinished sweep carries."""
     missing = int((cells["status"] == "missing").sum()) if "status" in cells else 0
     return f"Incomplete: {missing} of {len(cells)} cells are not trained yet" if missing else ""
+
+
+def load_results(folder: str | Path = "results") -> dict[str, dict[str, pd.DataFrame]]:
+    """Every table of a run, by study and name: `load_results()["margin"]["rates"]`."""
+    studies = sorted(path.parent for path in Path(folder).glob("*/cells.csv"))
+    if not studies:
+        raise InputError(f"{Path(folder).absolute()} holds no study's cells.csv")
+    return {study.name: {path.stem: read_table(path) for path in sorted(study.glob("[!.]*.csv"))} for study in studies}

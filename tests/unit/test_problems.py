@@ -11,10 +11,6 @@ from project import ROOT
 from scipy import stats
 
 from relurates.errors import InputError
-from relurates.margin.prepare import write_filter, write_pool
-from relurates.margin.risk import count_errors, weighted_risk
-from relurates.margin.sources import BUNDLED_SHA256, download
-from relurates.margin.width import width
 from relurates.margin_exponent import estimate_margin
 from relurates.problems import horizon, mnist
 from relurates.problems.filter import draw_filter
@@ -23,6 +19,10 @@ from relurates.problems.population import Population
 from relurates.problems.proxy import Rescaling
 from relurates.settings.problems import Custom, Horizon, Mnist, Proxy, Sphere
 from relurates.settings.training import Architecture
+from relurates.studies.margin.prepare import write_filter, write_pool
+from relurates.studies.margin.risk import count_errors, weighted_risk
+from relurates.studies.margin.sources import BUNDLED_SHA256, download
+from relurates.studies.margin.width import width
 
 GRID = {"gammas": [1], "sizes": [1]}
 BUNDLED = ROOT / "resources" / "mnist01.npz"

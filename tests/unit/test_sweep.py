@@ -10,9 +10,9 @@ from project import ROOT
 
 from relurates.errors import InputError
 from relurates.files import atomic
-from relurates.margin.grid import margin_cells, resolve_sources
 from relurates.settings.config import load_config
 from relurates.settings.resources import Resources
+from relurates.studies.margin.grid import margin_cells, resolve_sources
 from relurates.sweep.fingerprint import code_digest
 from relurates.sweep.machine import Machine
 from relurates.sweep.packing import pack

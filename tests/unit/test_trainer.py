@@ -42,20 +42,10 @@ def fit(samples, optimiser, loss="hinge"):
     return list(fit_networks(samples, PADDED, CLASSIFICATION[loss], optimiser))
 
 
-class InOrder(keras.utils.PyDataset):
-    def __init__(self, drawn, orders):
-        super().__init__()
-        self.drawn, self.orders, self.epoch = drawn, orders, 0
-
-    def __len__(self):
-        return -(-len(self.drawn.y) // 32)
-
-    def __getitem__(self, index):
-        rows = self.orders[self.epoch][32 * index : 32 * (index + 1)]
-        return self.drawn.x[rows], self.drawn.y[rows, None].astype(np.float32)
-
-    def on_epoch_end(self):
-        self.epoch += 1
+def batches(drawn, orders):
+    for order in orders:
+        for rows in np.split(order, range(32, len(order), 32)):
+            yield drawn.x[rows], drawn.y[rows, None].astype(np.float32)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +68,7 @@ def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
     model.compile(keras.optimizers.Adam(**adam), KERAS_LOSSES[loss])
     stop = keras.callbacks.EarlyStopping("loss", min_delta=optimiser.min_delta, patience=optimiser.patience)
     options = {"epochs": optimiser.max_epochs, "callbacks": [stop], "shuffle": False, "verbose": 0}
-    losses = model.fit(InOrder(drawn, orders), **options).history["loss"]
+    losses = model.fit(batches(drawn, orders), steps_per_epoch=3, **options).history["loss"]
 
     assert (outcome.epochs, outcome.status) == (len(losses), status)
     assert outcome.epochs > 5

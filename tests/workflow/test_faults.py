@@ -95,7 +95,7 @@ def test_a_nan_loss_marks_its_cells_and_the_sweep_goes_on(trained):
 
 
 def test_a_cell_that_raises_does_not_stop_the_others(project):
-    project.edit("src/relurates/margin/worker.py", "    by_width = ", "    1 / (size - 150)\n    by_width = ")
+    project.edit("src/relurates/studies/margin/worker.py", "    by_width = ", "    1 / (size - 150)\n    by_width = ")
     output = project.run(TABLE, fails=True)
     assert "2 of 6 cells failed" in output
     assert len(project.files()) == 4

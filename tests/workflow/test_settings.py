@@ -30,7 +30,7 @@ def test_the_plan_of_the_papers_grid(project):
     output = project.run("plan", "--config", "resources={memory_gb: 80}", config="config/paper.yaml")
     assert "8,700 of 8,700 cells" in output
     widest = re.search(r"^sphere50 +0.1 .*", output, re.M)[0].split()
-    assert widest[2:5] == ["15", "13", "17,218"]  # N = ⌈28038^(2/2.1)⌉
+    assert widest[2:5] == ["15", "13", "17,217"]  # N = ⌈28038^(2/2.1)⌉
     assert 37 < float(widest[6]) < 41
     assert "2 from n = 56,412" in " ".join(widest)
     assert not project.files()

@@ -12,10 +12,11 @@ if (ROOT / "src").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")])))
 
 from relurates.errors import InputError
-from relurates.margin.grid import margin_cells, resolve_sources
+from relurates.studies.margin.grid import margin_cells, resolve_sources
 from relurates.settings.config import load_config
 from relurates.settings.problems import Dataset
-from relurates.sweep.fingerprint import code_digest, digest
+from relurates.studies.regression.grid import regression_cells
+from relurates.sweep.fingerprint import PACKAGE, code_digest, digest, file_digest
 from relurates.sweep.machine import Machine
 from relurates.sweep.schedule import Sweep
 
@@ -29,8 +30,11 @@ except InputError as error:
 
 ENV = str(ROOT / "envs" / "relurates.yaml")
 LOGS = f"{RESULTS}/logs"
-GRIDS = {"margin": lambda: margin_cells(settings.margin, SOURCES, RESULTS)}
-TRAINING_RULES = {"margin": "train"}
+GRIDS = {
+    "margin": lambda: margin_cells(settings.margin, SOURCES, RESULTS),
+    "regression": lambda: regression_cells(settings.regression, RESULTS),
+}
+TRAINING_RULES = {"margin": "train", "regression": "fit"}
 
 
 wildcard_constraints:

@@ -13,7 +13,8 @@ rule margin_cells:
         lambda w: trained("margin"),
         cells_recipe("margin"),
     output:
-        table("margin", "cells.csv"),
+        cells=table("margin", "cells.csv"),
+        environments=f"{RESULTS}/margin/environments.csv",
     log:
         f"{LOGS}/margin/cells.log",
     localrule: True
@@ -54,7 +55,7 @@ rule margin_rates:
     """Fit each curve's slope, and the sample sizes that follow from it."""
     input:
         RATES_RECIPE,
-        cells=rules.margin_cells.output[0],
+        cells=rules.margin_cells.output.cells,
         margins=rules.margin_exponents.output.margins,
     output:
         rates=table("margin", "rates.csv"),
@@ -78,7 +79,7 @@ rule margin_figures:
     """Figure 7, and the mass near the boundary."""
     input:
         FIGURES_RECIPE,
-        cells=rules.margin_cells.output[0],
+        cells=rules.margin_cells.output.cells,
         rates=rules.margin_rates.output.rates,
         mass=rules.margin_exponents.output.mass,
     output:

@@ -1,6 +1,6 @@
 # What surrounds the studies: the plan, and the start and end of a run.
 
-from relurates.plan import plan
+from relurates.studies.plan import plan
 
 
 rule plan:

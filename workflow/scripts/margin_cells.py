@@ -1,6 +1,9 @@
 from relurates.job import job
-from relurates.margin.tables import cells_table
+from relurates.studies.margin.tables import COLUMNS, flag_failed_fits
+from relurates.sweep.table import gather
 from relurates.tables import write_table
 
 with job(snakemake.log[0]):
-    write_table(cells_table(snakemake.params.cells), snakemake.output[0])
+    cells, environments = gather(snakemake.params.cells, COLUMNS)
+    write_table(flag_failed_fits(cells), snakemake.output.cells)
+    write_table(environments, snakemake.output.environments)

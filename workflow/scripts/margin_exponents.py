@@ -1,5 +1,5 @@
 from relurates.job import job
-from relurates.margin.exponents import measure_margins
+from relurates.studies.margin.exponents import measure_margins
 from relurates.tables import write_table
 
 with job(snakemake.log[0]):

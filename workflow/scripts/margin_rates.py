@@ -1,5 +1,5 @@
 from relurates.job import job
-from relurates.margin.tables import backtest_table, rates_table, sample_sizes_table
+from relurates.studies.margin.tables import backtest_table, rates_table, sample_sizes_table
 from relurates.tables import read_table, write_table
 
 with job(snakemake.log[0]):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from relurates.job import job
-from relurates.margin.prepare import write_pool
+from relurates.studies.margin.prepare import write_pool
 
 with job(snakemake.log[0]):
     source = snakemake.params.source

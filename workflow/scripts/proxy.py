@@ -4,7 +4,7 @@ from relurates.files import atomic
 from relurates.job import job
 
 with job(snakemake.log[0]):
-    from relurates.margin.phi0 import proxy_distance
+    from relurates.studies.margin.phi0 import proxy_distance
     from relurates.training.device import claim
 
     claim(gpu=False)

@@ -2,7 +2,7 @@ from relurates.job import job
 from relurates.sweep.runner import run_batch
 
 with job(snakemake.log[0]) as tell:
-    from relurates.margin.worker import train_cells
+    from relurates.studies.margin.worker import train_cells
     from relurates.training.device import claim
 
     batch = snakemake.params.batch

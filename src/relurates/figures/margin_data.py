@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from relurates.figures.style import gamma_name, panels, shared_legend
-from relurates.margin.sources import Source
 from relurates.problems.mnist import SIDE
 from relurates.problems.population import Population
 from relurates.problems.proxy import Rescaling
 from relurates.seeding import generator
 from relurates.settings.problems import NATURAL, Mnist
+from relurates.studies.margin.sources import Source
 
 SHOWN = 3000  # points in a panel
 RESCALED = r"$t(\Phi_0(x))$"

@@ -8,11 +8,14 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from relurates.errors import InputError
+from relurates.settings.approximation import Approximation
 from relurates.settings.base import Section, as_list
+from relurates.settings.construction import Construction
 from relurates.settings.margin import Margin
+from relurates.settings.regression import Regression
 from relurates.settings.resources import Resources
 
-Study = Literal["margin"]
+Study = Literal["margin", "construction", "approximation", "regression"]
 STUDIES: tuple[Study, ...] = get_args(Study)
 
 
@@ -38,6 +41,12 @@ class Config(Section):
     """Limits on memory and time."""
     margin: Margin
     """The margin study."""
+    construction: Construction = Construction()
+    """The construction study."""
+    approximation: Approximation = Approximation()
+    """The approximation study."""
+    regression: Regression = Regression()
+    """The regression study."""
 
 
 def load_config(values: Mapping[str, Any]) -> Config:

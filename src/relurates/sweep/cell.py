@@ -13,17 +13,18 @@ PROCESS_BYTES = 780 * 10**6
 class Cost:
     """Estimates that pack cells into jobs and size the jobs' requests."""
 
-    memory: int  # bytes, on top of PROCESS_BYTES
+    memory: int  # bytes, on top of `process`
     cpu_seconds: float
     gpu_seconds: float  # its share of a full card
     gpu_latency: float = 0  # seconds that a GPU needs however small the network; a stack pays them once
     compile_seconds: float = 0
     width: int = 0  # for resources.max_width
+    process: int = PROCESS_BYTES
 
     @property
     def needs(self) -> dict[str, int]:
         """The arguments of `Machine.refusal`."""
-        return {"memory": PROCESS_BYTES + self.memory, "width": self.width}
+        return {"memory": self.process + self.memory, "width": self.width}
 
 
 class Cell(ABC):

@@ -1,5 +1,6 @@
 """What a run may use."""
 
+import platform
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,6 +10,7 @@ import psutil
 from relurates.settings.resources import Resources
 
 GB = 10**9
+CPU = f"CPU ({platform.machine()})"
 
 
 @dataclass(frozen=True)

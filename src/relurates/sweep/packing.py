@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from relurates.sweep.cell import PROCESS_BYTES, Cell
+from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
 
 T = TypeVar("T")
@@ -54,7 +54,8 @@ class Batch:
     @property
     def memory(self) -> int:
         largest = max((len(stack) * stack[0].cost.memory for stack in self.trained), default=0)
-        return PROCESS_BYTES + largest + PROGRAM_BYTES * sum(seconds > 0 for seconds in self.programs)
+        process = max(stack[0].cost.process for stack in self.stacks)
+        return process + largest + PROGRAM_BYTES * sum(seconds > 0 for seconds in self.programs)
 
     def memory_request(self, attempt: int) -> int:
         """Megabytes. A cluster kills a job that exceeds its request, so there it has room and grows."""
@@ -94,7 +95,7 @@ def pack(cells: list[Cell], machine: Machine) -> list[Batch]:
     stacks = []
     for group in grouped(cells, lambda cell: cell.stack):
         # Half the memory, because a cell that fits alone must not fail in company.
-        fitting = (machine.memory - PROCESS_BYTES) / 2 / max(1, group[0].cost.memory)
+        fitting = (machine.memory - group[0].cost.process) / 2 / max(1, group[0].cost.memory)
         stacks += split(group, min(machine.stack, fitting, longest / stack_seconds(group[:1], machine)))
 
     total = Batch(machine, stacks).seconds

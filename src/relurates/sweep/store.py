@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from relurates.errors import InputError
-from relurates.files import atomic
+from relurates.files import write_text
 from relurates.sweep.cell import Cell
 
 FORMAT = 1
@@ -30,8 +30,7 @@ def versions() -> dict[str, str]:
 
 
 def write_json(path: str | Path, value: Any) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(json.dumps(value, indent=1, allow_nan=False) + "\n")
+    write_text(json.dumps(value, indent=1, allow_nan=False) + "\n", path)
 
 
 def write_result(cell: Cell, result: dict[str, Any], device: str) -> None:

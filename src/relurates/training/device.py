@@ -6,6 +6,7 @@ import platform
 import tensorflow as tf
 
 from relurates.errors import InputError
+from relurates.sweep.machine import CPU
 
 
 def claim(gpu: bool) -> str:
@@ -18,7 +19,7 @@ def claim(gpu: bool) -> str:
     tf.config.experimental.enable_tensor_float_32_execution(False)
     if not gpu:
         tf.config.set_visible_devices([], "GPU")
-        return f"CPU ({platform.machine()})"
+        return CPU
     cards = tf.config.list_physical_devices("GPU")
     if not cards:
         raise InputError(

@@ -7,10 +7,10 @@ from typing import Any
 
 from relurates.checkpoint import Checkpoint
 from relurates.files import atomic
-from relurates.margin import experiment
-from relurates.margin.grid import MarginCell
-from relurates.margin.width import width
 from relurates.problems.population import Population
+from relurates.studies.margin import experiment
+from relurates.studies.margin.grid import MarginCell
+from relurates.studies.margin.width import width
 from relurates.sweep.machine import Machine
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from relurates.margin.sources import Source
 from relurates.problems.population import Population
 from relurates.settings.problems import Dataset
+from relurates.studies.margin.sources import Source
 
 CURVE_POINTS = 40
 

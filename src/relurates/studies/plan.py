@@ -5,9 +5,9 @@ from typing import cast
 
 from tabulate import tabulate
 
-from relurates.margin.cost import parameter_count
-from relurates.margin.grid import MarginCell, gamma_label
-from relurates.margin.width import hidden_widths
+from relurates.studies.margin.cost import parameter_count
+from relurates.studies.margin.grid import MarginCell, gamma_label
+from relurates.studies.margin.width import hidden_widths
 from relurates.sweep.machine import GB
 from relurates.sweep.packing import grouped
 from relurates.sweep.schedule import Sweep

@@ -5,10 +5,8 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from relurates.margin.grid import MarginCell
 from relurates.rates import rate_table
 from relurates.sample_size import backtest, needed_size
-from relurates.sweep.table import gather
 from relurates.tables import count_statuses
 from relurates.theory import margin_risk_slope
 
@@ -33,8 +31,7 @@ COLUMNS = [
 FAILED_FIT = 0.01
 
 
-def cells_table(cells: Sequence[MarginCell]) -> pd.DataFrame:
-    table = gather(cells, COLUMNS)
+def flag_failed_fits(table: pd.DataFrame) -> pd.DataFrame:
     error = table["train_error"].astype(float)
     return table.assign(failed_fit=(error >= FAILED_FIT).astype("boolean").mask(error.isna()))
 

@@ -7,10 +7,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from relurates.margin import cost
-from relurates.margin.sources import Source
-from relurates.margin.width import compiled_widths, width
 from relurates.settings.margin import Margin, Variant
+from relurates.studies.margin import cost
+from relurates.studies.margin.sources import Source
+from relurates.studies.margin.width import compiled_widths, width
 from relurates.sweep.cell import Cell, Cost
 from relurates.sweep.fingerprint import code_digest, digest
 
@@ -30,7 +30,7 @@ class Setup:
     @cached_property
     def settings(self) -> dict[str, Any]:
         testing = self.source.problem.model_dump(include={"test_size", "risk_points"})
-        code = code_digest("relurates.margin.experiment")
+        code = code_digest("relurates.studies.margin.experiment")
         return {"data": self.source.recipe, **self.variant.model_dump(), **testing, "code": code}
 
     def cost(self, size: int, width: int) -> Cost:

@@ -43,8 +43,8 @@ class Source:
                     raise InputError(f"{key}: the bundled {file} fails its checksum. Install relurates again.")
             else:
                 file, hashes = results / "downloads" / "mnist.npz", [MNIST_SHA256]
-        modules = [kind_of(problem).__name__, "relurates.margin.prepare"]
-        modules += ["relurates.margin.phi0"] if isinstance(problem, Dataset) else []
+        modules = [kind_of(problem).__name__, "relurates.studies.margin.prepare"]
+        modules += ["relurates.studies.margin.phi0"] if isinstance(problem, Dataset) else []
         # A file counts by its contents, so moving or touching it changes nothing.
         settings = problem.model_dump(mode="json", exclude=problem.GRID | {"path", "depends"})
         recipe = settings | {"sha256": hashes, "code": code_digest(*modules)}

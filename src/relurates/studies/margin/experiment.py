@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from relurates.checkpoint import Checkpoint
-from relurates.margin.risk import Classifier, count_errors, weighted_risk
-from relurates.margin.width import compiled_widths, hidden_widths
 from relurates.networks.dense import Network
 from relurates.problems.population import Population
 from relurates.seeding import generator
 from relurates.settings.margin import Variant
+from relurates.studies.margin.risk import Classifier, count_errors, weighted_risk
+from relurates.studies.margin.width import compiled_widths, hidden_widths
 from relurates.training.dense import CLASSIFICATION, Sample, fit_networks, on_device
 from relurates.training.trainer import shuffles
 

@@ -1,0 +1,43 @@
+"""The `relurates` command: Snakemake on the packaged workflow, from any folder."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+USAGE = """\
+usage: relurates init            write config/, profiles/ and examples/ here, to edit
+       relurates [ARGUMENTS]     run the workflow; `snakemake --help` lists the arguments
+
+  relurates --cores 8                                   all four studies
+  relurates plan --configfile config/paper.yaml         what a config will cost
+  relurates margin --cores 8 --configfile mine.yaml     one study, with your own config"""
+
+
+def workflow_folder() -> Path:
+    """The clone that this package is run from, or else the copy of the workflow that the wheel installs."""
+    packages = Path(__file__).parents[1]
+    return packages.parent if packages.name == "src" else packages / "relurates_workflow"
+
+
+def init(folder: Path) -> None:
+    """Copy the files that users edit. One that exists is left as it is."""
+    root = workflow_folder()
+    for source in sorted(path for name in ("config", "profiles", "examples") for path in (root / name).rglob("*")):
+        if source.is_file() and source.suffix != ".pyc":
+            copy = folder / source.relative_to(root)
+            print(f"{'kept' if copy.exists() else 'wrote'} {copy}")
+            if not copy.exists():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, copy)
+
+
+def main() -> None:
+    match sys.argv[1:]:
+        case ["init"]:
+            init(Path())
+        case ["-h" | "--help"] | ["init", *_]:
+            print(USAGE)
+        case arguments:
+            snakefile = str(workflow_folder() / "Snakefile")
+            os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *arguments])

@@ -1,0 +1,1 @@
+"""Both papers' approximation theorems, as functions that return networks."""

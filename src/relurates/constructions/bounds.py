@@ -1,0 +1,65 @@
+"""The margin paper's bounds and sizes, with their constants."""
+
+import math
+from dataclasses import dataclass
+
+from relurates.errors import InputError
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    """The parameters (P1)."""
+
+    dim: int  # d
+    boxes: int  # M
+    margin_exponent: float  # γ
+    barron_constant: float  # C₁
+    margin_constant: float  # C₂
+    tube_constant: float  # C₃
+    tube_exponent: float = 1.0  # α
+
+    def __post_init__(self) -> None:
+        if not (self.dim >= 2 and min(vars(self).values()) > 0 and self.tube_exponent <= 1):
+            raise InputError(f"(P1) needs d ≥ 2, α ≤ 1 and every parameter above 0, not {self}")
+
+    def ramp(self, width: int) -> float:
+        """δ, the error of each horizon's approximant (equation 18)."""
+        return self.barron_constant * math.sqrt((self.dim - 1) / width)
+
+    def printed_error_bound(self, width: int) -> float:
+        """Theorem 2's bound as printed. Its factor 3.5 rests on 1 + 2^γ ≤ 3, and can fail for γ > 1."""
+        larger = max(self.margin_constant, self.tube_constant)
+        return 3.5 * self.boxes * self.dim * larger * self.ramp(width) ** self.margin_exponent
+
+    def error_bound(self, width: int) -> float:
+        """The bound that the proof gives for every γ."""
+        horizon = 2**self.margin_exponent * self.margin_constant
+        faces = 2 ** (1 - self.tube_exponent) * self.dim * self.tube_constant
+        return self.boxes * (horizon + faces) * self.ramp(width) ** self.margin_exponent
+
+    def architecture(self, width: int) -> tuple[int, ...]:
+        """Theorem 2's widths."""
+        return self.dim, self.boxes * (2 * (self.dim + 1) + width), self.boxes * (2 * self.dim + 2), self.boxes, 1
+
+    def weight_count(self, width: int) -> int:
+        """Theorem 2's bound on the number of weights that are not zero."""
+        return 41 * self.boxes * self.dim**2 * width
+
+    def weight_bound(self, width: int) -> float:
+        """Theorem 2's bound on their size."""
+        ratio = width / self.barron_constant
+        return (1 + self.barron_constant**0.5) * (7 + ratio + ratio ** (self.margin_exponent / self.tube_exponent))
+
+    def sizes(self, size: int) -> tuple[int, int, int, int]:
+        """(N̂_n, N_n, W_n, B_n) of (P2) for n samples. B_n takes N̂_n, where the paper prints N."""
+        gamma, larger = self.margin_exponent, max(self.margin_constant, self.tube_constant)
+        factor = (7 * self.boxes * self.dim * larger) ** (2 / gamma) * (self.dim - 1) * self.barron_constant**2
+        width = math.ceil(factor * size ** (2 / (2 + gamma)))
+        return width, sum(self.architecture(width)), self.weight_count(width), math.ceil(self.weight_bound(width))
+
+
+def entropy_bound(precision: float, dim: int, weights: int, weight_bound: float) -> float:
+    """Lemma 1: the log of the size of a δ-net for the networks with W weights of size at most B."""
+    if not (0 < precision <= 1 and min(dim, weights) >= 1 and weight_bound > 0):
+        raise InputError("Lemma 1 needs δ in (0, 1], d ≥ 1, W ≥ 1 and B > 0")
+    return weights * (10 - math.log(precision) + 5 * math.log(math.ceil(weight_bound) * max(dim, weights)))

@@ -1,0 +1,161 @@
+"""Theorem 2 of the margin paper: a classifier with three hidden layers for a boundary made of horizons."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from relurates.constructions.horizons import box_points, fit_horizon, sphere_horizon
+from relurates.errors import InputError
+from relurates.networks.dense import Network
+from relurates.seeding import generator
+from relurates.targets import Function, evaluate
+
+MAX_WEIGHTS = 10**8  # entries of the dense matrices, zeros included
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One box [`low`, `high`] of a cover, in which the class-1 set lies `above` a horizon or else below it.
+
+    With x permuted to x[order], the horizon maps the first d − 1 coordinates to a height for the last. If you
+    have a shallow network of N neurons for it, give that as `approximant`; otherwise one is fitted.
+    """
+
+    low: ArrayLike
+    high: ArrayLike
+    horizon: Function
+    order: Sequence[int] | None = None
+    above: bool = True
+    approximant: Network | None = None
+
+    @property
+    def box(self) -> np.ndarray:
+        return np.array([self.low, self.high], float)
+
+    @property
+    def axes(self) -> list[int]:
+        return list(range(self.box.shape[1]) if self.order is None else self.order)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """The network Φ, with the constants that it was built for."""
+
+    network: Network
+    barron_constant: float  # C₁
+    ramp: float  # δ = C₁·√((d−1)/N), over which Φ rises at a horizon
+    face_ramp: float  # δ̂ = δ^(γ/α), over which it rises at a box's inner faces
+
+
+def sphere_cover(dim: int) -> list[Piece]:
+    """The d boxes for ‖x‖ > ½. Box i holds the points whose first coordinate of at least 1/(2√d) is the i-th."""
+    tau, axes = 1 / (2 * math.sqrt(dim)), np.arange(dim)
+    return [
+        Piece(
+            low=np.where((axes == axis) & (axis < dim - 1), tau, 0),
+            high=np.where(axes < axis, tau, 1),
+            horizon=sphere_horizon,
+            order=[*np.delete(axes, axis), axis],
+        )
+        for axis in range(dim)
+    ]
+
+
+def build_classifier(
+    cover: Sequence[Piece],
+    width: int,
+    margin_exponent: float,
+    tube_exponent: float = 1.0,
+    barron_constant: float | None = None,
+    seed: int = 0,
+) -> Classifier:
+    """Build Φ: [0, 1]^d → [0, 1] for M pieces, with N = `width` neurons for each horizon, in float64.
+
+    Its widths are (d, MN + d, M(2d + 1), M, 1). Unless given, C₁ is the least constant for which the
+    approximants' weights and their errors on fresh points satisfy equation 14.
+    """
+    dim = check(cover, width, margin_exponent, tube_exponent)
+    rng = generator("classifier", seed)
+    bases = [piece.box[:, piece.axes[:-1]] for piece in cover]
+    approximants = [
+        piece.approximant or fit_horizon(piece.horizon, low, high, width, rng)
+        for piece, (low, high) in zip(cover, bases, strict=True)
+    ]
+    if barron_constant is None:
+        barron_constant = max(
+            least_constant(piece.horizon, approximant, box_points(low, high, 4096, rng))
+            for piece, approximant, (low, high) in zip(cover, approximants, bases, strict=True)
+        )
+    if not 0 < barron_constant < math.inf:
+        raise InputError(f"Theorem 2 needs a Barron constant above 0, not {barron_constant}")
+    ramp = barron_constant * math.sqrt((dim - 1) / width)
+    face_ramp = min(1.0, ramp) ** (margin_exponent / tube_exponent)
+    return Classifier(assemble(cover, approximants, ramp, face_ramp), barron_constant, ramp, face_ramp)
+
+
+def least_constant(horizon: Function, approximant: Network, points: np.ndarray) -> float:
+    """The least C₁ with errors ≤ C₁·√((d−1)/N) at the `points` and weights ≤ 7√C₁."""
+    dim, width, _ = approximant.widths
+    error = np.abs(approximant(points) - evaluate(horizon, points, "the horizon")).max()
+    weight = max(np.abs(array).max() for array in approximant.weights + approximant.biases)
+    return float(max(error * math.sqrt(width / dim), (weight / 7) ** 2))
+
+
+def assemble(cover: Sequence[Piece], approximants: Sequence[Network], ramp: float, face_ramp: float) -> Network:
+    """Sum, over the boxes, ρ(1 − ρ(δ − z)/δ − Σ_j [ρ(a_j + δ̂ − x_j) + ρ(x_j − b_j + δ̂)]/δ̂).
+
+    z is the height over the approximate horizon, on the side of class 1. The proof's trapezoids give the same
+    function in a box, but as a difference of large terms that round-off keeps from being exactly 1.
+    """
+    (base, width, _), count = approximants[0].widths, len(cover)
+    dim, block = base + 1, 2 * base + 3
+    widths = (dim, count * width + dim, count * block, count, 1)
+    weights = [np.zeros(shape) for shape in pairwise(widths)]
+    biases = [np.zeros(size) for size in widths[1:]]
+    copies = count * width + np.arange(dim)  # ρ(x_j) = x_j on the cube
+    weights[0][np.arange(dim), copies] = weights[3][:] = 1
+    biases[2][:] = 1
+    for index, (piece, approximant) in enumerate(zip(cover, approximants, strict=True)):
+        neurons, unit = slice(index * width, (index + 1) * width), index * block
+        weights[0][piece.axes[:-1], neurons], biases[0][neurons] = approximant.weights[0], approximant.biases[0]
+        sign = 1 if piece.above else -1
+        weights[1][neurons, unit] = sign * approximant.weights[1][:, 0]
+        weights[1][copies[piece.axes[-1]], unit] = -sign
+        biases[1][unit] = ramp + sign * approximant.biases[1][0]
+        weights[2][unit, index] = -1 / ramp
+        for axis, side in np.ndindex(dim, 2):
+            unit, face, inward = unit + 1, piece.box[side, axis], 1 - 2 * side
+            if face != side:  # nothing lies beyond the cube's own faces, so they need no ramp
+                rise = max(face_ramp, 2 * np.spacing(face))  # a narrower ramp would round to none
+                foot = face + inward * rise
+                weights[1][copies[axis], unit], biases[1][unit] = -inward, inward * foot
+                weights[2][unit, index] = -1 / abs(foot - face)
+    return Network(weights, biases)
+
+
+def check(cover: Sequence[Piece], width: int, margin_exponent: float, tube_exponent: float) -> int:
+    """Refuse what the theorem does not cover, and return d."""
+    if not (cover and width >= 1 and margin_exponent > 0 and 0 < tube_exponent <= 1):
+        raise InputError("Theorem 2 needs at least one box, N ≥ 1, γ > 0 and a tube exponent α in (0, 1]")
+    dim = np.size(cover[0].low)
+    if dim < 2:
+        raise InputError("Theorem 2 needs d ≥ 2")
+    for index, piece in enumerate(cover):
+        if not np.shape(piece.low) == np.shape(piece.high) == (dim,) or sorted(piece.axes) != list(range(dim)):
+            raise InputError(f"piece {index}: `low` and `high` need {dim} entries, and `order` each axis once")
+        low, high = piece.box
+        if not ((low >= 0) & (low < high) & (high <= 1)).all():
+            raise InputError(f"piece {index}: a box needs 0 ≤ low < high ≤ 1 on every axis")
+        if piece.approximant and piece.approximant.widths != (dim - 1, width, 1):
+            raise InputError(f"piece {index}: the approximant should have the widths {(dim - 1, width, 1)}")
+    entries = (len(cover) * width + dim) * (len(cover) * (2 * dim + 1) + dim)
+    if entries > MAX_WEIGHTS:
+        raise InputError(f"the network would have {entries:,} weights, above the limit of {MAX_WEIGHTS:,}")
+    for (i, one), (j, other) in combinations(enumerate(piece.box for piece in cover), 2):
+        if (np.maximum(one[0], other[0]) < np.minimum(one[1], other[1])).all():
+            raise InputError(f"the boxes of pieces {i} and {j} overlap; Theorem 2 needs disjoint interiors")
+    return dim

@@ -1,0 +1,82 @@
+"""Least squares over NN(W, L, M) for L > 1, with the project's trainer and a projection after each step."""
+
+import math
+
+import numpy as np
+import tensorflow as tf
+
+from relurates.networks.dense import Network
+from relurates.networks.shallow import ShallowNetwork, kappa
+from relurates.settings.training import Optimiser
+from relurates.training.dense import Sample, fit_networks, forward
+from relurates.training.program import Objective, Tensors
+from relurates.training.trainer import shuffles
+
+BATCH_SIZE = 64
+
+
+def project(parameters: Tensors, bound: tf.Tensor) -> Tensors:
+    """Put each hidden row (A, b) in the unit ℓ¹ ball and the output's in the ball of radius M, so that κ(θ) ≤ M.
+
+    Every network with κ(θ) ≤ M can be rescaled into this set.
+    """
+    projected = []
+    for index in range(0, len(parameters), 2):
+        radius = bound if index == len(parameters) - 2 else 1.0
+        rows = tf.concat(parameters[index : index + 2], 2)
+        sizes = tf.abs(rows)
+        # Michelot's iteration for the threshold of the Euclidean projection. Scaling removes what it leaves over.
+        for _ in range(3):
+            excess = tf.nn.relu(tf.reduce_sum(sizes, 2, keepdims=True) - radius)
+            sizes = tf.nn.relu(sizes - excess / tf.maximum(1.0, tf.reduce_sum(tf.sign(sizes), 2, keepdims=True)))
+        rows = tf.sign(rows) * sizes / tf.maximum(1.0, tf.reduce_sum(sizes, 2, keepdims=True) / radius)
+        projected += [rows[..., :-1], rows[..., -1:]]
+    return projected
+
+
+SQUARED_ERROR = Objective(lambda parameters, x, y: (forward(parameters, x) - y) ** 2, project)
+
+
+def widen(shallow: ShallowNetwork, width: int, depth: int, rng: np.random.Generator) -> Network:
+    """The same function with W units in each layer. The extra units are random, and the output ignores them."""
+    used, network = shallow.to_dense(depth), Network.glorot((shallow.dim, *[width] * depth, 1), rng)
+    for matrix, bias, own_matrix, own_bias in zip(
+        network.weights, network.biases, used.weights, used.biases, strict=True
+    ):
+        bias[:] = rng.uniform(-1, 1, len(bias)) * np.abs(matrix).mean()
+        lengths = np.abs(matrix).sum(axis=0) + np.abs(bias)
+        matrix /= lengths
+        bias /= lengths
+        matrix[:, : len(own_bias)] = 0
+        matrix[: len(own_matrix), : len(own_bias)], bias[: len(own_bias)] = own_matrix, own_bias
+    return network
+
+
+def fit_deep(
+    x: np.ndarray,
+    y: np.ndarray,
+    shallow: ShallowNetwork,
+    shape: tuple[int, int],
+    bound: float,
+    steps: int,
+    rng: np.random.Generator,
+) -> Network:
+    """Train a network of `shape` (W, L) from the best one of depth 1, which is kept if training does not beat it."""
+    (width, depth), seed = shape, rng.integers(2**32)
+    epochs = math.ceil(steps / math.ceil(len(y) / BATCH_SIZE))
+    # With ε = 1, Adam is gradient descent with momentum. Its usual rescaling of each coordinate would fight the
+    # projection, and walk away from a constrained minimum.
+    optimiser = Optimiser(
+        learning_rate=0.3 / max(3, bound), epsilon=1, batch_size=BATCH_SIZE, max_epochs=epochs, patience=epochs
+    )
+    sample = Sample(lambda: widen(shallow, width, depth, np.random.default_rng(seed)), x, y, shuffles(len(y), rng))
+    [(trained, _)] = fit_networks([sample], [width] * depth, SQUARED_ERROR, optimiser, bound)
+    networks = [within(network, bound) for network in (sample.start(), trained)]
+    return min(networks, key=lambda network: np.nan_to_num(np.mean((network(x) - y) ** 2), nan=np.inf))
+
+
+def within(network: Network, bound: float) -> Network:
+    """In float64, and without the excess over M that float32 leaves."""
+    weights, biases = ([array.astype(float) for array in part] for part in (network.weights, network.biases))
+    excess = max(1, kappa(network) / bound)
+    return Network([*weights[:-1], weights[-1] / excess], [*biases[:-1], biases[-1] / excess])

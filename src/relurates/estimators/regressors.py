@@ -1,0 +1,180 @@
+"""The three estimators. Their defaults suit standardised data; the study takes its constants from the config."""
+
+import math
+from abc import ABC, abstractmethod
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from relurates import schedules
+from relurates.constructions.convolution import compile_cnn
+from relurates.errors import InputError
+from relurates.estimators.certificate import fit_convex
+from relurates.estimators.least_squares import Fit
+from relurates.estimators.refinement import refine, use_spare_units
+from relurates.networks.shallow import ShallowNetwork, kappa
+
+# A shallow fit ends when its rounds lower the loss by less than this share.
+STALLED = 2e-3
+POSITIVE = [Interval(Real, 0, None, closed="neither")]
+
+
+def whole(least: int) -> list[Interval]:
+    return [Interval(Integral, least, None, closed="left")]
+
+
+class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
+    """Least squares over a class of networks on the unit ball, truncated at B_n = `truncation`·log n.
+
+    `smoothness` is the α that sizes the class; None stands for the variation space. With `standardise`, inputs
+    are centred and shrunk into the unit ball and outputs scaled to unit variance; otherwise inputs must lie in it.
+
+    A fit sets `network_`, which acts on the standardised data, `width_`, `train_loss_`, `norm_`, and `certified_`:
+    whether the network is proved to minimise the loss over its class, to within a tolerance.
+    """
+
+    smoothness: float | None
+    truncation: float
+    standardise: bool
+    random_state: Any
+    network_: Any
+    _parameter_constraints: ClassVar[dict[str, list]] = {
+        "smoothness": [*POSITIVE, None],
+        "standardise": ["boolean"],
+        "random_state": ["random_state"],
+        **dict.fromkeys(["truncation", "width_scale", "norm_scale", "depth_scale", "tolerance"], POSITIVE),
+        **{"power": whole(1), "depth": whole(1), "filter_length": whole(2), "steps": whole(0)},
+    }
+
+    @abstractmethod
+    def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
+        """Set `network_` and what describes it."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        x, targets = validate_data(self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2)
+        targets = targets.astype(float)
+        self.centre_, self.radii_, self.mean_, self.spread_ = np.zeros(x.shape[1]), np.ones(x.shape[1]), 0.0, 1.0
+        if self.standardise:
+            self.centre_, self.radii_ = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
+            self.radii_ *= np.linalg.norm((x - self.centre_) / self.radii_, axis=1).max() or 1
+            self.mean_, self.spread_ = targets.mean(), targets.std() or 1
+        elif (radius := np.linalg.norm(x, axis=1).max()) > 1 + 1e-9:
+            raise InputError(f"without `standardise`, X must lie in the unit ball; a row has length {radius:.3g}")
+        x, targets = (x - self.centre_) / self.radii_, (targets - self.mean_) / self.spread_
+        self.level_, self.certified_ = self.truncation * math.log(len(x)), False
+        self.minimise(x, targets, np.random.default_rng(check_random_state(self.random_state).randint(2**31)))
+        self.train_loss_ = float(np.mean((self.network_(x) - targets) ** 2) * self.spread_**2)
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        x = (validate_data(self, X, dtype=float, reset=False) - self.centre_) / self.radii_
+        return self.mean_ + self.spread_ * np.clip(self.network_(x), -self.level_, self.level_)
+
+
+class ShallowRegressor(NetworkRegressor):
+    """Theorem 4.2: N_n neurons of ReLU^k, with Σ|a| ≤ M_n. The scales multiply the theorem's powers of n."""
+
+    def __init__(
+        self,
+        smoothness: float | None = None,
+        power: int = 1,
+        width_scale: float = 1.5,
+        norm_scale: float = 8.0,
+        truncation: float = 2.0,
+        standardise: bool = True,
+        random_state: Any = 0,
+    ) -> None:
+        self.smoothness, self.power, self.width_scale, self.norm_scale = smoothness, power, width_scale, norm_scale
+        self.truncation, self.standardise, self.random_state = truncation, standardise, random_state
+
+    def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
+        width, norm = schedules.shallow(len(x), x.shape[1], self.smoothness, self.power)
+        self.width_, self.norm_bound_ = schedules.checked_width(self.width_scale * width), self.norm_scale * norm
+        fit = Fit(x, y, self.norm_bound_, self.power, order=2).improve(self.width_, STALLED, rng)
+        self.network_ = ShallowNetwork(fit.vectors, fit.coefficients, self.power)
+        self.norm_ = self.network_.norm
+
+
+class NormConstrainedRegressor(NetworkRegressor):
+    """Theorem 4.7: `depth` hidden layers with κ(θ) ≤ M_n.
+
+    At depth 1 the width is unlimited and the problem convex: `duality_gap_` bounds the excess training loss, and
+    certifies the fit if it is at most `tolerance` × the loss. A deeper network starts from that fit and takes
+    `steps` of projected gradient descent. `rademacher_bound_` is Lemma 4.6's.
+    """
+
+    def __init__(
+        self,
+        smoothness: float | None = None,
+        depth: int = 1,
+        width_scale: float = 8.0,
+        norm_scale: float = 8.0,
+        tolerance: float = 0.01,
+        steps: int = 2000,
+        truncation: float = 2.0,
+        standardise: bool = True,
+        random_state: Any = 0,
+    ) -> None:
+        self.smoothness, self.depth, self.width_scale, self.norm_scale = smoothness, depth, width_scale, norm_scale
+        self.tolerance, self.steps = tolerance, steps
+        self.truncation, self.standardise, self.random_state = truncation, standardise, random_state
+
+    def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
+        width, norm = schedules.norm_constrained(len(x), x.shape[1], self.smoothness)
+        self.norm_bound_ = self.norm_scale * norm
+        self.rademacher_bound_ = schedules.rademacher_bound(len(x), x.shape[1], self.depth, self.norm_bound_)
+        least_width = schedules.checked_width(self.width_scale * width) if self.depth > 1 else 0
+        fit, gap = fit_convex(x, y, self.norm_bound_, self.tolerance, rng)
+        shallow = ShallowNetwork.normalised(fit.vectors, fit.coefficients)
+        if self.depth == 1:
+            self.network_, self.width_ = shallow.to_dense(), shallow.width
+            self.duality_gap_, self.certified_ = float(gap * self.spread_**2), bool(gap <= self.tolerance * fit.loss)
+        else:
+            from relurates.estimators.deep import fit_deep  # imports TensorFlow
+
+            # The theorem allows any larger width, and powers of two let many n share a compiled program.
+            self.width_ = 1 << (max(least_width, shallow.width) - 1).bit_length()
+            self.network_ = fit_deep(
+                x, y, shallow, (self.width_, self.depth), self.norm_bound_, max(1, self.steps), rng
+            )
+        self.norm_ = kappa(self.network_)
+
+
+class ConvolutionalRegressor(NetworkRegressor):
+    """Theorem 4.10: CNN(s, L_n), from the widest shallow fit that compiles into it and `steps` of L-BFGS.
+
+    The class bounds no norm. `norm_scale` sets Theorem 4.2's bound for the shallow start alone, whose norm and
+    loss are `norm_` and `start_loss_`.
+    """
+
+    def __init__(
+        self,
+        smoothness: float | None = None,
+        filter_length: int = 2,
+        depth_scale: float = 3.0,
+        norm_scale: float = 8.0,
+        steps: int = 10,
+        truncation: float = 2.0,
+        standardise: bool = True,
+        random_state: Any = 0,
+    ) -> None:
+        self.smoothness, self.filter_length, self.depth_scale = smoothness, filter_length, depth_scale
+        self.norm_scale, self.steps = norm_scale, steps
+        self.truncation, self.standardise, self.random_state = truncation, standardise, random_state
+
+    def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
+        (size, dim), reach = x.shape, self.filter_length
+        self.width_, self.depth_ = schedules.cnn_shape(size, dim, self.smoothness, self.depth_scale, reach)
+        bound = self.norm_scale * schedules.shallow(size, dim, self.smoothness)[1]
+        fit = Fit(x, y, bound, power=1, order=2).improve(self.width_, STALLED, rng)
+        shallow = ShallowNetwork(fit.vectors, fit.coefficients)
+        self.norm_, self.start_loss_ = shallow.norm, fit.loss * self.spread_**2
+        self.network_ = refine(use_spare_units(compile_cnn(shallow, reach, self.depth_), x, y, rng), x, y, self.steps)

@@ -1,0 +1,1 @@
+"""The regression study: §4 of the ReLU^k paper."""

@@ -1,0 +1,20 @@
+"""Turn regression cells into results."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from relurates.checkpoint import Checkpoint
+from relurates.studies.regression import experiment
+from relurates.studies.regression.grid import RegressionCell
+from relurates.sweep.machine import Machine
+
+
+def fit_cells(
+    cells: Sequence[RegressionCell], checkpoints: Sequence[Checkpoint], machine: Machine
+) -> Iterator[tuple[RegressionCell, dict[str, Any]]]:
+    """A fit takes minutes at most, so it starts afresh after an interruption and writes no checkpoint."""
+    for cell in cells:
+        if reason := machine.refusal(**cell.cost.needs):
+            yield cell, {"status": "skipped", "reason": reason, "needs": cell.cost.needs}
+        else:
+            yield cell, experiment.run(cell.parameters, cell.settings)

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from relurates.files import write_text
+from relurates.job import job
+from relurates.report import render
+
+with job(snakemake.log[0]):
+    figures = [Path(path) for path in snakemake.input if path.endswith(".png")]
+    write_text(render(snakemake.params.settings, figures, snakemake.params.captions), snakemake.output[0])
