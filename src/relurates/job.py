@@ -1,10 +1,14 @@
 """The frame of every job: its output goes to a log, and only progress and errors reach the console."""
 
+import logging
 import os
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+
+import psutil
 
 from relurates.errors import InputError
 
@@ -25,6 +29,9 @@ def job(log: str) -> Iterator[Callable[[str], None]]:
             with suppress(OSError):  # a closed terminal or a full disk must not hide the other copy
                 os.write(descriptor, f"{line}\n".encode())
 
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("relurates").setLevel(logging.INFO)
+    logging.getLogger(__name__).info("started in %.2f s", time.time() - psutil.Process().create_time())
     try:
         yield tell
     except InputError as error:

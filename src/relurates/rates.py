@@ -44,14 +44,18 @@ def fit_rate(size: ArrayLike, error: ArrayLike, seed: ArrayLike | None = None, l
 
     An error of zero says only that the true one is below its `limit`, and enters the likelihood as that.
     With several seeds the interval comes from leaving out one seed at a time, so the points of one seed may
-    be correlated in any way. With one seed it rests on the scatter about the line.
+    be correlated in any way. Without `seed` the points count as independent, which gives a narrower interval:
+    from the repeats of each size if all have some, and otherwise from the scatter about the line.
     """
     curve = Curve.of(size, error, seed, limit)
     counts = {"points": len(curve.x), "zeros": int(curve.censored.sum())}
     intercept, slope, slope_se = curve.line()
     slopes = curve.lines_without_each_seed()[:, 1]
+    freedom: float
     if len(slopes):
         freedom, slope_se = len(slopes) - 1, np.sqrt((len(slopes) - 1) * slopes.var())
+    elif repeats := curve.error_from_repeats():
+        freedom, slope_se = repeats
     else:
         freedom = counts["points"] - counts["zeros"] - 2
     reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * slope_se)
@@ -99,6 +103,17 @@ class Curve:
         kept = [self.seed != seed for seed in seeds] if len(seeds) > 1 else []
         lines = [Curve(self.x[k], self.y[k], self.censored[k], self.seed[k]).line()[:2] for k in kept]
         return np.reshape(lines, (-1, 2))
+
+    def error_from_repeats(self) -> tuple[float, float] | None:
+        """Welch's degrees of freedom and the slope's standard error, where each size has a variance of its own."""
+        sizes, index, counts = np.unique(self.x, return_inverse=True, return_counts=True)
+        if len(sizes) < 2 or counts.min() < 2 or self.censored.any():
+            return None
+        variances = np.bincount(index, (self.y - (np.bincount(index, self.y) / counts)[index]) ** 2) / (counts - 1)
+        shares = counts * variances * ((sizes - self.x.mean()) / (len(self.x) * self.x.var())) ** 2
+        if not shares.any():
+            return None
+        return float(shares.sum() ** 2 / (shares**2 / (counts - 1)).sum()), float(np.sqrt(shares.sum()))
 
     def line(self) -> tuple[float, float, float]:
         """The most likely intercept and slope under Gaussian scatter, and the slope's standard error."""

@@ -41,6 +41,17 @@ def test_the_interval_covers_the_true_slope(seeds, shared, tails, limit, runs):
     assert np.mean(covered) == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / runs))
 
 
+@pytest.mark.parametrize("scatter", ["even", "shrinking", "outliers"])
+def test_the_interval_for_independent_cells_covers_at_three_seeds(scatter):
+    rng, size, covered = np.random.default_rng(0), np.tile(SIZES, 3), []
+    for _ in range(2000):
+        noise = rng.normal(size=len(size)) * (1000 / size if scatter == "shrinking" else 0.5)
+        noise += 4 * (rng.random(len(size)) < 0.05) * (scatter == "outliers")
+        rate = fit_rate(size, size**-0.7 * np.exp(noise))
+        covered.append(rate.slope_low <= -0.7 <= rate.slope_high)
+    assert 0.93 < np.mean(covered) < 0.98
+
+
 def test_the_interval_is_students_on_the_seeds_own_slopes():
     size, error, seed = simulate(np.random.default_rng(1), 4, shared=1)
     slopes = [np.polyfit(np.log(SIZES), np.log(error[seed == s]), 1)[0] for s in range(4)]

@@ -42,7 +42,7 @@ def largest_correlation(fit: Fit, enough: float) -> tuple[float, np.ndarray]:
     if corners > MAX_SEARCH_DIM + 1:
         return crude, np.empty((0, corners))
     simplices = np.array([np.diag(signs) for signs in product([1.0, -1.0], repeat=corners)])
-    settled, budget, found = 0.0, max(20_000, SEARCH_WORK // size), []
+    settled, budget, found = 0.0, max(20_000, SEARCH_WORK // (size + 1000)), []
     while True:
         upper, centre = simplex_bounds(fit.lifted, parts, simplices)
         # The fit has to change anyway where a neuron beats the threshold, so such a simplex is not refined.
@@ -50,8 +50,9 @@ def largest_correlation(fit: Fit, enough: float) -> tuple[float, np.ndarray]:
         found += list(simplices[beaten].mean(axis=1))
         budget -= len(simplices)
         unsettled = (upper > enough) & ~beaten
-        if 2 * unsettled.sum() > budget or len(found) > 64 or not unsettled.any():
-            return min(crude, max(settled, upper.max())), np.reshape(found[:256], (-1, corners))
+        spent = 2 * unsettled.sum() > budget  # then another search would fare no better
+        if spent or len(found) > 64 or not unsettled.any():
+            return min(crude, max(settled, upper.max())), np.reshape([] if spent else found[:256], (-1, corners))
         settled = max(settled, upper[~unsettled].max(initial=0))
         simplices = halve(simplices[unsettled])
 

@@ -22,20 +22,23 @@ def draw_curve(
 ) -> None:
     """Draw the median over seeds, and the slope `theory` as a dashed line through its first point.
 
-    An error of zero stands at its upper limit, the column `<error>_limit`, as a triangle.
+    An error of zero stands at its upper limit, the column `<error>_limit`, as a triangle. The line leaves
+    out a size whose median is zero.
     """
     cells = cells.dropna(subset=error)
     if cells.empty:
         return
     zero = cells[error] == 0
-    shown = cells[error].mask(zero, cells.get(f"{error}_limit"))
-    median = shown.groupby(cells[size]).median()
+    median = cells[error].groupby(cells[size]).median().loc[lambda median: median > 0]
     line = {"color": colour, "marker": marker, "markersize": 3.5, "markeredgewidth": 0}
-    sns.lineplot(x=median.index, y=median.to_numpy(), label=label, legend=False, ax=axes, **line)
+    if len(median):
+        sns.lineplot(x=median.index, y=median.to_numpy(), label=label, legend=False, ax=axes, **line)
     if zero.any():
-        axes.plot(cells[size][zero], shown[zero], "v", color=colour, markerfacecolor="none", markersize=4)
-    if theory is not None and np.isfinite(theory):
-        draw_slope(axes, (median.index[0], median.index[-1]), median.iloc[0], theory, colour)
+        axes.plot(
+            cells[size][zero], cells[f"{error}_limit"][zero], "v", color=colour, markerfacecolor="none", markersize=4
+        )
+    if len(median) and theory is not None and np.isfinite(theory):
+        draw_slope(axes, (median.index[0], cells[size].max()), median.iloc[0], theory, colour)
 
 
 def draw_spread(axes: Axes, cells: pd.DataFrame, size: str, error: str, colour: ColorType) -> None:

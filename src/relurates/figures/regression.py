@@ -56,7 +56,7 @@ def estimator_name(model: str, layers: float, power: int) -> str:
 
 def by_target(cells: pd.DataFrame, draw: Draw, label: str, styles: dict[str, str]) -> Figure:
     cells = cells.assign(name=[estimator_name(*values) for values in cells[["model", "layers", "k"]].to_numpy()])
-    names = sorted(set(cells["name"]), key=str.lower, reverse=True)
+    names = sorted(set(cells["name"]) - {"kernel ridge"}, key=str.lower, reverse=True)
     colours: dict[str, ColorType] = dict(zip(names, sns.color_palette("colorblind", len(names)), strict=True))
     colours["kernel ridge"] = "grey"
     groups = cells.groupby(["dim", "target", "alpha"], dropna=False)

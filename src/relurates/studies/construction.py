@@ -73,4 +73,5 @@ def cells_table(settings: Construction) -> pd.DataFrame:
 
 
 def rates_table(cells: pd.DataFrame) -> pd.DataFrame:
-    return rate_table(cells, CURVE, "width", "error")
+    """Each cell is an independent draw."""
+    return rate_table(cells.drop(columns="seed"), CURVE, "width", "error")

@@ -1,7 +1,10 @@
 """The trainer. This is the only package that imports TensorFlow."""
 
+import logging
 import sys
+import time
 
+_started = time.perf_counter()
 # TensorFlow imports Keras and JAX if it can, which takes longer than most cells train. It needs neither.
 _held_back = {"keras", "jax"} - sys.modules.keys()
 sys.modules.update(dict.fromkeys(_held_back))  # type: ignore[arg-type]
@@ -10,3 +13,4 @@ try:
 finally:
     for _name in _held_back:
         del sys.modules[_name]
+logging.getLogger(__name__).info("imported TensorFlow in %.2f s", time.perf_counter() - _started)

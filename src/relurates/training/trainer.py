@@ -1,5 +1,6 @@
 """Drive the compiled program: feed it batch orders, resume it, and report how each network ended."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -50,7 +51,9 @@ def shuffles(size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
 def train(tasks: Sequence[Task], objective: Objective, optimiser: Optimiser, bound: float = 0) -> list[Outcome]:
     """Train networks of one shape and one n side by side, each to its own stopping epoch."""
     stack = Stack(tasks, objective, optimiser, bound)
-    stack.advance(0)  # compiles
+    started = time.perf_counter()
+    stack.advance(0)
+    logging.getLogger(__name__).info("compiled or found the program in %.2f s", time.perf_counter() - started)
     while np.any(stack.progress.active):
         started = time.perf_counter()
         stack.advance(stack.epochs_per_call)

@@ -29,9 +29,11 @@ def estimate(
 ) -> Cost:
     """The cost of training the compiled `widths` on `size` points and evaluating `tested` ones."""
     parameters, batch_size = parameter_count(widths), min(batch_size, size)
-    # Adam moves each weight by about the learning rate in a step, so the steps to a fit hardly depend on n.
-    steps = min(0.3 / min(learning_rate, 1e-4) + size / batch_size * 25, max_epochs * math.ceil(size / batch_size))
-    cpu_step = 14e-6 + parameters * (1.3e-9 + 0.1e-9 * batch_size)
+    # A power law fitted to about 400 cells under the paper's protocol; single cells scatter by a factor of 1.5.
+    steps = 22_000 * width**-0.52 * widths[0] ** -0.12 * size**0.33 * (1e-5 / min(learning_rate, 1e-4)) ** 0.7
+    epoch = math.ceil(size / batch_size)
+    steps = min(max(steps, 5 * epoch), max_epochs * epoch)
+    cpu_step = 14e-6 + parameters * (0.9e-9 + 0.08e-9 * batch_size)
     # Unmeasured: a card that streams 40 bytes a parameter at 1.5 TB/s, and 100 µs of kernel launches a step.
     gpu_step = parameters * 27e-12
     data = 4 * widths[0] * 4 * size + pool_bytes + EVALUATION_BYTES + 12 * batch_size * sum(widths)

@@ -27,7 +27,7 @@ def measure_margins(sources: Iterable[Source]) -> tuple[pd.DataFrame, pd.DataFra
                 if seed == 0:
                     curves.append(mass_curve(population.distance(population.test)).assign(**key))
             distance = "proxy" if isinstance(source.problem, Dataset) else "exact"
-            rows.append(key | {"distance": distance} | over_seeds(np.array(seeds)))
+            rows.append(key | {"kind": source.problem.kind, "distance": distance} | over_seeds(np.array(seeds)))
     return pd.DataFrame(rows), pd.concat(curves)[["problem", "dim", "gamma", "distance", "mass"]]
 
 

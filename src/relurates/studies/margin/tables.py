@@ -36,12 +36,21 @@ def flag_failed_fits(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(failed_fit=(error >= FAILED_FIT).astype("boolean").mask(error.isna()))
 
 
+def with_clusters(cells: pd.DataFrame, margins: pd.DataFrame) -> pd.DataFrame:
+    """Give one `seed` to all cells of a problem whose cells are independent.
+
+    Each sphere or horizon cell draws its own sample and test points. Other kinds share those within a seed.
+    """
+    independent = margins.loc[margins["kind"].isin(["sphere", "horizon"]), "problem"]
+    return cells.assign(seed=cells["seed"].mask(cells["problem"].isin(independent), 0))
+
+
 def rates_table(cells: pd.DataFrame, margins: pd.DataFrame) -> pd.DataFrame:
     """A slope for each curve, beside the bound for its γ and the bound for its measured exponent.
 
     Failed fits stay in. An unfiltered curve has no γ, so both of its bounds use the measured exponent.
     """
-    margins = margins.drop(columns=["dim", "fitted_within"])
+    margins = margins.drop(columns=["dim", "kind", "fitted_within"])
     cells = cells.merge(margins, on=["problem", "gamma"])
     cells["theory"] = margin_risk_slope(cells["gamma"].where(cells["gamma"] > 0, cells["margin_exponent"]))
     rates = rate_table(cells, CURVE, "n", "risk").merge(margins, on=["problem", "gamma"])

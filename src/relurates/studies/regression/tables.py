@@ -46,7 +46,7 @@ def rates_table(cells: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
     ]
     # Without noise the zero target is fitted exactly, up to the resolution of float64.
     cells = cells.assign(theory=theory, risk_limit=1e-32)
-    rates = rate_table(cells, CURVE, "n", "risk")
+    rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own
     rates.insert(0, "claim", "risk_vs_n")
     same_sample = ["k", "target", "dim", "alpha", "n", "seed"]
     yardstick = cells.loc[(cells["model"] == "kernel_ridge") & (cells["risk"] > 0), [*same_sample, "risk"]]

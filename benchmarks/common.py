@@ -1,0 +1,46 @@
+"""What the benchmarks share."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import yaml
+from snakemake.utils import update_config
+
+from relurates.settings.config import Config, load_config
+from relurates.studies.margin.grid import MarginCell, margin_cells, resolve_sources
+
+ROOT = Path(__file__).resolve().parents[1]
+CORES = sorted(psutil.Process().cpu_affinity())
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1") | {"TF_CPP_MIN_LOG_LEVEL": "3"}
+
+
+def read_config(path: Path, results: Path) -> Config:
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    update_config(config, yaml.safe_load(path.read_text()) | {"results": results})
+    return load_config(config)
+
+
+def grid(config: Config) -> list[MarginCell]:
+    sources = resolve_sources(config.margin, config.results, ROOT / "resources")
+    return margin_cells(config.margin, sources, config.results)
+
+
+def workflow(config: Path, results: Path, *arguments: str) -> list[str]:
+    options = ["--cores", str(len(CORES)), "--configfile", str(config), "--config", f"results={results}"]
+    return [sys.executable, "-m", "snakemake", *arguments, *options]
+
+
+def timed(*commands: list[str]) -> tuple[float, float]:
+    """Run the commands side by side. Returns the wall time, and the GB of the largest process."""
+    started, peak = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    for process in [subprocess.Popen(c, cwd=ROOT, env=os.environ | ONE_THREAD, **quiet) for c in commands]:
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"failed: {' '.join(process.args)}")
+        peak = max(peak, usage.ru_maxrss)
+    return time.perf_counter() - started, peak * 1024 / 1e9

@@ -1,0 +1,81 @@
+"""The worked examples, run from the built wheel in an empty folder."""
+
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from project import ROOT, Project, finish
+
+QUICK = "training: {learning_rate: 1e-2, max_epochs: 40}"
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """`relurates` from a wheel, in an environment that borrows only its dependencies from this one."""
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    venv.create(tmp_path / "env")
+    python, [wheel] = tmp_path / "env/bin/python", tmp_path.glob("*.whl")
+    subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-deps", wheel], check=True)
+    [packages] = tmp_path.glob("env/lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (folder := tmp_path / "empty").mkdir()
+
+    def relurates(*arguments, fails=False):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return finish(subprocess.Popen([tmp_path / "env/bin/relurates", *arguments], cwd=folder, **pipes), fails)
+
+    return relurates, Project(folder)
+
+
+def test_the_table_example_from_a_wheel(installed):
+    relurates, project = installed
+    assert "Drawing the points of mnist" in relurates("--cores", "8", "--dry-run")
+    relurates("init")
+    project.edit("config/config.yaml", "run: [sphere3, sphere50, mnist]", "run: [sphere3]")
+    assert "kept config/config.yaml" in relurates("init")
+    assert "mnist" not in relurates("--cores", "8", "--dry-run")
+    assert Path(project / "profiles/slurm/config.yaml").exists()
+
+    name = "<script>alert(1)</script>"
+    project.edit("examples/breast_cancer.csv", "diagnosis", name)
+    project.edit("examples/table.yaml", "label: diagnosis", f'label: "{name}"')
+    quick = f"margin={{{QUICK}, problems: {{tumours: {{seeds: 1, sizes: [20, 24, 28, 340], proxy: {{steps: 2000}}}}}}}}"
+    arguments = ["--cores", "8", "--configfile", "examples/table.yaml", "--config", quick]
+    assert "(proxy)" in relurates(*arguments)
+
+    cells = project.cells("results/table/margin/cells.csv").set_index(["gamma", "n"])
+    exponent = project.cells("results/table/margin/margins.csv")["margin_exponent"][0]
+    assert cells["test_size"][0, 340] == 228 and cells["risk"][0, 340] < 0.1  # all held-out rows, unfiltered
+    assert cells["width"][0, 340] - 1 < 340 ** (2 / (2 + exponent)) <= cells["width"][0, 340]
+    assert cells["status"][1, 340] == "skipped"
+    page = (project / "results/table/report.html").read_text()
+    assert "<script>" not in page and "&lt;script&gt;" in page and "survive the filter" in page
+
+    project.edit("examples/breast_cancer.csv", "\n20.57,", "\n,")
+    output = relurates(*arguments, fails=True)
+    assert "column 'mean radius', row 3: the value is missing" in output and "Traceback" not in output
+
+
+def test_the_custom_example_and_an_edit_to_its_file(project):
+    quick = "margin={training: {max_epochs: 800}, problems: {ring: {seeds: 1, gammas: 3, sizes: [300, 500]}}}"
+    arguments, options = ["--config", quick], {"config": "examples/custom.yaml"}
+    project.run(*arguments, **options)
+    cells = project.cells("results/custom/margin/cells.csv").set_index(["variant", "n"])
+    assert cells["width"].to_dict() == {
+        ("paper", 300): 10,
+        ("paper", 500): 13,
+        ("two_layers", 300): 32,
+        ("two_layers", 500): 32,
+    }
+    assert cells["risk"].min() < 0.05
+    assert project.cells("results/custom/margin/margins.csv")["margin_exponent"][0] == pytest.approx(4, rel=0.1)
+    assert (project / "results/custom/margin/figures/variants.png").exists()
+
+    (project / "examples/ring.py").touch()
+    assert project.planned(*arguments, **options) == ({}, 0)
+    project.edit("examples/ring.py", "0.1 -", "0.12 -")
+    jobs, cells = project.planned(*arguments, **options)
+    assert (jobs["pool"], cells) == (1, 4)
