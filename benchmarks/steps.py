@@ -1,24 +1,20 @@
 """Time one Adam step of the workflow's trainer and of JAX for several shapes, beside the arithmetic floor."""
 
-import os
 import timeit
 from itertools import pairwise
 
+import jax_trainer
+import numpy as np
 import psutil
-from common import CORES, ONE_THREAD
+from common import CORES
+from tabulate import tabulate
+from threadpoolctl import threadpool_limits
 
-os.environ.update(ONE_THREAD)
-psutil.Process().cpu_affinity(CORES[:1])
-
-import jax_trainer  # noqa: E402
-import numpy as np  # noqa: E402
-from tabulate import tabulate  # noqa: E402
-
-from relurates.networks.dense import Network  # noqa: E402
-from relurates.settings.training import Architecture, Training  # noqa: E402
-from relurates.studies.margin.cost import parameter_count  # noqa: E402
-from relurates.studies.margin.width import compiled_widths, hidden_widths  # noqa: E402
-from relurates.training import dense, device, trainer  # noqa: E402
+from relurates.networks.dense import Network
+from relurates.settings.training import Architecture, Training
+from relurates.studies.margin.cost import parameter_count
+from relurates.studies.margin.width import compiled_widths, hidden_widths
+from relurates.training import dense, device, trainer
 
 SHAPES = [(3, 5), (3, 13), (3, 23), (50, 9), (50, 33), (50, 64), (200, 130), (784, 9), (784, 60), (3, 370)]
 SIZE, REPEATS = 2048, 3
@@ -67,6 +63,8 @@ def measure(dim: int, width: int, rate: float) -> list:
 
 
 if __name__ == "__main__":
+    psutil.Process().cpu_affinity(CORES[:1])  # before JAX starts its threads
+    threadpool_limits(1)
     device.claim(gpu=False)
     rate = multiply_rate()
     headers = [

@@ -1,7 +1,6 @@
 # As much of the margin paper's grid as about 90 minutes on two cores allow. docs/findings.md reports on it.
 
 results: results/workstation
-studies: [margin]
 
 resources:
   # Time grows as N², so the widest cells would take longer than all the others together.

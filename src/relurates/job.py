@@ -8,8 +8,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-import psutil
-
 from relurates.errors import InputError
 
 
@@ -31,7 +29,7 @@ def job(log: str) -> Iterator[Callable[[str], None]]:
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("relurates").setLevel(logging.INFO)
-    logging.getLogger(__name__).info("started in %.2f s", time.time() - psutil.Process().create_time())
+    logging.getLogger(__name__).info("started after %.2f s of CPU time", time.process_time())
     try:
         yield tell
     except InputError as error:
@@ -44,3 +42,4 @@ def job(log: str) -> Iterator[Callable[[str], None]]:
         tell(f"Error: {type(error).__name__}: {error} (see {log})")
         traceback.print_exc()
         sys.exit(1)
+    logging.getLogger(__name__).info("finished after %.2f s of CPU time", time.process_time())

@@ -9,7 +9,7 @@ from relurates.constructions.limits import least_depth
 from relurates.errors import InputError
 from relurates.theory import critical_smoothness
 
-MAX_WIDTH = 20_000
+MAX_WIDTH = 30_000
 
 
 def effective_smoothness(dim: int, smoothness: float | None, power: int = 1) -> float:

@@ -40,6 +40,7 @@ def read(folder, text, name="data.csv", **options):
         CLEAN.replace("\n", "\n\n,,\n  \n"),
         CLEAN.replace("\n", ",\n"),
         "Outcome\nMeasured in May, by machine\n\n" + CLEAN,
+        CLEAN.replace("yes", "ÿ").replace("1300,no", "1300,ño").replace("7,no", "7,n\u0303o"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("Out come", '" OUT_COME "').replace("7,no", "7, No"),
         "".join(f"{index},{line}\n" for index, line in zip(["", 0, 1, 2], CLEAN.splitlines(), strict=True)),

@@ -80,10 +80,14 @@ def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
 
 def test_stacked_seeds_agree_with_single_runs_and_stop_apart():
     optimiser = Optimiser(learning_rate=2e-2, min_delta=1e-3, patience=2)
-    stacked = fit([sample(seed) for seed in range(3)], optimiser)
+
+    def drawn(seed):  # the second needs two blocks of inputs and the others one
+        return sample(seed, dim=300, live=200 if seed == 1 else 4)
+
+    stacked = fit([drawn(seed) for seed in range(4)], optimiser)
     assert len({outcome.epochs for _, outcome in stacked}) > 1
     for seed, (network, outcome) in enumerate(stacked):
-        [(alone, own)] = fit([sample(seed)], optimiser)
+        [(alone, own)] = fit([drawn(seed)], optimiser)
         assert outcome.epochs == own.epochs
         np.testing.assert_allclose(flat(network), flat(alone), atol=1e-4)
 

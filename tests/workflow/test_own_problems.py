@@ -62,6 +62,8 @@ def test_the_table_example_from_a_wheel(installed):
 def test_the_custom_example_and_an_edit_to_its_file(project):
     quick = "margin={training: {max_epochs: 800}, problems: {ring: {seeds: 1, gammas: 3, sizes: [300, 500]}}}"
     arguments, options = ["--config", quick], {"config": "examples/custom.yaml"}
+    (project / "examples/sizes.py").write_text("THICKNESS = 0.1")
+    project.edit("examples/ring.py", "return 0.1 -", "from sizes import THICKNESS\n    return THICKNESS -")
     project.run(*arguments, **options)
     cells = project.cells("results/custom/margin/cells.csv").set_index(["variant", "n"])
     assert cells["width"].to_dict() == {
@@ -76,6 +78,8 @@ def test_the_custom_example_and_an_edit_to_its_file(project):
 
     (project / "examples/ring.py").touch()
     assert project.planned(*arguments, **options) == ({}, 0)
-    project.edit("examples/ring.py", "0.1 -", "0.12 -")
-    jobs, cells = project.planned(*arguments, **options)
-    assert (jobs["pool"], cells) == (1, 4)
+    for file, old, new in (("ring.py", "- 0.3", "- 0.25"), ("sizes.py", "0.1", "0.12")):
+        project.edit(f"examples/{file}", old, new)
+        jobs, cells = project.planned(*arguments, **options)
+        assert (jobs["pool"], cells) == (1, 4)
+        project.edit(f"examples/{file}", new, old)

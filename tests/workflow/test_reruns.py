@@ -136,3 +136,12 @@ def test_cells_that_cannot_run_are_skipped_until_they_can(project):
     assert project.planned(TABLE)[1] == 1
     (project / cells["model"][5, 150]).unlink()
     assert project.planned(TABLE)[1] == 2
+
+
+def test_lower_limits_never_replace_a_trained_result(trained):
+    before = trained.files()
+    trained.configure("{resources: {max_width: 1}, margin: {keep_models: true}}")
+    assert trained.planned(TABLE)[1] == 0
+    trained.run(TABLE, "--forcerun", "train")
+    assert trained.files() == before
+    assert trained.cells()["risk"].notna().all() and trained.cells()["model"].isna().all()

@@ -86,7 +86,7 @@ class ShallowRegressor(NetworkRegressor):
         self,
         smoothness: float | None = None,
         power: int = 1,
-        width_scale: float = 1.5,
+        width_scale: float = 2.0,
         norm_scale: float = 8.0,
         truncation: float = 2.0,
         standardise: bool = True,

@@ -3,6 +3,7 @@
 import csv
 import difflib
 import itertools
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class Sheet:
 
 def plain(name: str) -> str:
     """A column's name without its case, spaces and underscores."""
-    return "".join(name.replace("_", "").split()).casefold()
+    return "".join(unicodedata.normalize("NFKC", name).replace("_", "").split()).casefold()
 
 
 def no_column(key: str, name: str, names: list[str]) -> InputError:

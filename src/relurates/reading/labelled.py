@@ -1,6 +1,7 @@
 """Choose a table's columns and rows, and check every value."""
 
 import csv
+import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -97,7 +98,7 @@ def filled_rows(sheet: Sheet) -> Iterator[tuple[np.ndarray, list[pa.Array]]]:
 
 def class_key(value: object) -> str:
     """One spelling for a label: `Yes`, `true`, `1` and `1.0` are one class, whichever YAML or the file wrote."""
-    text = (value.decode() if isinstance(value, bytes) else str(value)).strip().casefold()
+    text = unicodedata.normalize("NFKC", value.decode() if isinstance(value, bytes) else str(value)).strip().casefold()
     text = {"yes": "1", "true": "1", "no": "0", "false": "0"}.get(text, text)
     with suppress(ValueError):
         return repr(float(text.replace(",", ".")))

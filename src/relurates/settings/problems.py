@@ -152,7 +152,7 @@ class Custom(Problem):
     dim: Annotated[int, Field(ge=1, le=100_000)]
     """Input dimension d."""
     depends: list[UserFile] = []
-    """Other files that yours imports or reads. Editing one reruns the problem."""
+    """Data files that yours reads. Editing one, or a module that it imports from its folder, reruns the problem."""
     radius: Positive | None = None
     """The filter's c: points farther from the boundary all survive. Unset, the median distance."""
     train_pool: PoolSize = 200_000

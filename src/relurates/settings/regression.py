@@ -17,10 +17,19 @@ class Shallow(Section):
 
     powers: Axis[Annotated[int, Field(ge=1, le=limits.MAX_POWER)]] = [1]
     """Powers k of the activation."""
-    width_scale: Positive = 1.5
+    width_scale: Positive = 2.0
     """The constant in N_n."""
-    norm_scale: Positive = 1.5
+    norm_scale: Positive = 2.0
     """The constant in M_n."""
+    variation_width_scale: Positive = 0.75
+    """The constant in N_n for a target of variation norm 1."""
+    variation_norm: Annotated[float, Field(ge=1)] = 1.0
+    """M_n for such a target."""
+
+    def scales(self, smoothness: float | None) -> dict[str, float]:
+        if smoothness is None:
+            return {"width_scale": self.variation_width_scale, "norm_scale": self.variation_norm}
+        return {"width_scale": self.width_scale, "norm_scale": self.norm_scale}
 
 
 class NormConstrained(Section):
@@ -94,7 +103,8 @@ class Regression(Section):
         for dim, (_, alpha) in product(self.dims, self.classes):
             for power in self.shallow.powers if "shallow" in self.models else []:
                 with limits.for_key("`alphas` and `sizes` for shallow"):
-                    schedules.checked_width(self.shallow.width_scale * schedules.shallow(size, dim, alpha, power)[0])
+                    width = schedules.shallow(size, dim, alpha, power)[0]
+                    schedules.checked_width(self.shallow.scales(alpha)["width_scale"] * width)
             if "norm_constrained" in self.models:
                 with limits.for_key("`alphas` and `sizes` for norm_constrained"):
                     width = schedules.norm_constrained(size, dim, alpha)[0]

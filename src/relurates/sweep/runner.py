@@ -16,7 +16,7 @@ from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
 from relurates.sweep.packing import Batch
 from relurates.sweep.schedule import is_finished, stamp
-from relurates.sweep.store import write_json, write_result
+from relurates.sweep.store import read_record, write_json, write_result
 
 # Trains a stack of cells and yields each with its result.
 Worker = Callable[[Sequence[Any], Sequence[Checkpoint], Machine], Iterable[tuple[Cell, dict[str, Any]]]]
@@ -47,8 +47,7 @@ def run_batch(
         checkpoints = [Checkpoint(checkpoint_path(cell), interval, stop) for cell in cells]
         try:
             for cell, result in worker(cells, checkpoints, batch.machine):
-                write_result(cell, result, device)
-                checkpoint_path(cell).unlink(missing_ok=True)
+                keep(cell, result, device)
                 done += 1
                 tell(f"[{done}/{total}] {cell}: {summary(result)}")
         except OSError:
@@ -62,6 +61,17 @@ def run_batch(
         measured = {"seconds": time.monotonic() - started, "memory": peak_memory(), "device": device}
         estimated = {"estimated_seconds": batch.seconds, "estimated_memory": batch.memory}
         write_json(order.with_suffix(".done.json"), {"cells": total} | measured | estimated)
+
+
+def keep(cell: Cell, result: dict[str, Any], device: str) -> None:
+    """Store a result. Being skipped under this run's limits undoes nothing that a larger machine has done."""
+    if "needs" not in result:
+        write_result(cell, result, device)
+        checkpoint = checkpoint_path(cell)
+        for leftover in [checkpoint, *checkpoint.parent.glob(f".{checkpoint.stem}.*")]:
+            leftover.unlink(missing_ok=True)
+    elif "risk" not in (read_record(cell.path) or {}).get("result", {}):
+        write_result(cell, result, device)
 
 
 def checkpoint_path(cell: Cell) -> Path:

@@ -24,7 +24,9 @@ def is_finished(cell: Cell, machine: Machine) -> bool:
     result = record["result"]
     if "needs" in result:
         return machine.refusal(**result["needs"]) is not None
-    return not cell.model or result["status"] in ("skipped", "diverged") or zipfile.is_zipfile(cell.model)
+    if cell.model and "risk" in result and not zipfile.is_zipfile(cell.model):
+        return machine.refusal(**cell.cost.needs) is not None
+    return True
 
 
 def stamp(cell: Cell) -> int | None:

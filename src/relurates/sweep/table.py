@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -22,7 +23,7 @@ def gather(cells: Sequence[Cell], columns: Sequence[str]) -> tuple[pd.DataFrame,
     rows, environments = [], Counter[tuple]()
     for cell in cells:
         record = read_record(cell.path) or MISSING
-        saved = {"model": cell.model} if cell.model and "risk" in record["result"] else {}
+        saved = {"model": cell.model} if cell.model and Path(cell.model).exists() else {}
         rows.append(record["result"] | cell.parameters | {"device": record["device"], "path": cell.path} | saved)
         if record is not MISSING:
             environments[("device", record["device"]), *record["versions"].items()] += 1

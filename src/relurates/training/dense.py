@@ -1,5 +1,6 @@
 """Dense ReLU networks in the trainer: their layout, forward pass and losses."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -67,16 +68,25 @@ def fit_networks(
     gradients stay zero. An input that is zero throughout the sample gives its weights no gradient, so it is
     left out; with a projection, which would move those weights, all inputs stay.
     """
-    dim = samples[0].x.shape[1]
-    dead = [~sample.x.any(axis=0) & (objective.project is None) for sample in samples]
-    count = min(dim, INPUT_BLOCK * max(1, *(-(-(dim - each.sum()) // INPUT_BLOCK) for each in dead)))
-    inputs = [np.sort(np.argsort(each, kind="stable")[:count]) for each in dead]
-    tasks = [
-        Task(partial(pack, s.start, kept, hidden), s.x[:, kept], s.y, s.orders, s.checkpoint)
-        for s, kept in zip(samples, inputs, strict=True)
-    ]
-    for sample, kept, outcome in zip(samples, inputs, train(tasks, objective, optimiser, bound), strict=True):
-        yield unpack(outcome.parameters, kept, sample.start()), outcome
+    inputs = [np.arange(s.x.shape[1]) if objective.project else live_inputs(s.x) for s in samples]
+    outcomes: dict[int, Outcome] = {}
+    # A sample keeps its own count of inputs, so that its result and its checkpoint do not depend on the others.
+    for count in {len(kept) for kept in inputs}:
+        tasks = {
+            index: Task(partial(pack, s.start, kept, hidden), s.x[:, kept], s.y, s.orders, s.checkpoint)
+            for index, (s, kept) in enumerate(zip(samples, inputs, strict=True))
+            if len(kept) == count
+        }
+        outcomes |= zip(tasks, train(list(tasks.values()), objective, optimiser, bound), strict=True)
+    for index, (sample, kept) in enumerate(zip(samples, inputs, strict=True)):
+        yield unpack(outcomes[index].parameters, kept, sample.start()), outcomes[index]
+
+
+def live_inputs(x: np.ndarray) -> np.ndarray:
+    """The columns that are not all zero, filled up with others to a whole number of blocks."""
+    dead = ~x.any(axis=0)
+    blocks = max(1, math.ceil(np.count_nonzero(~dead) / INPUT_BLOCK))
+    return np.sort(np.argsort(dead, kind="stable")[: blocks * INPUT_BLOCK])
 
 
 def pack(start: Callable[[], Network], inputs: np.ndarray, hidden: Sequence[int]) -> list[np.ndarray]:

@@ -3,6 +3,7 @@
 import os
 import urllib.request
 from dataclasses import dataclass
+from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any, Self
 
@@ -36,6 +37,7 @@ class Source:
         hashes = [checked_digest(file, f"{key}.path")] if file else []
         if isinstance(problem, Custom):
             hashes += [checked_digest(path, f"{key}.depends") for path in problem.depends]
+            hashes += sorted(map(file_digest, imported_neighbours(problem.path, key)))
         if isinstance(problem, Mnist) and not file:
             if set(problem.classes) == BUNDLED_DIGITS:
                 file, hashes = resources / "mnist01.npz", [BUNDLED_SHA256]
@@ -91,6 +93,16 @@ def checked_digest(path: Path, key: str) -> str:
     if not (path.is_file() and os.access(path, os.R_OK)):
         raise InputError(f"{key}: should be a readable file, and there is none at {path.absolute()}.")
     return file_digest(path)
+
+
+def imported_neighbours(script: Path, key: str) -> list[Path]:
+    """The modules in a script's own folder that it imports, directly or not. Nothing is run."""
+    finder = ModuleFinder([str(script.parent)])
+    try:
+        finder.run_script(str(script))
+    except SyntaxError as error:
+        raise InputError(f"{key}.path: {error.filename}, line {error.lineno}: {error.msg}") from None
+    return [Path(file) for module in finder.modules.values() if (file := vars(module)["__file__"])]
 
 
 def download(url: str, sha256: str, path: Path) -> None:

@@ -54,38 +54,41 @@ class RegressionCell(Cell):
             width = options["width_scale"] * schedules.shallow(size, dim, self.axes["alpha"], self.axes["k"])[0]
             seconds = 2e-6 * size * min(width, 4 * size**0.5)
         else:
-            seconds = min(60, 2e-5 * size * 60 ** (dim - 1)) + (5 if self.uses_trainer else 0)
+            seconds = min(60, 2e-5 * size * 60 ** (dim - 1))
+        if self.uses_trainer:
+            width = 1.5 * options["width_scale"] * schedules.norm_constrained(size, dim, self.axes["alpha"])[0]
+            parameters = (self.axes["layers"] - 1) * width**2
+            seconds, memory = seconds + options["steps"] * (1e-4 + 1.5e-8 * parameters), memory + 80 * parameters
         process = PROCESS_BYTES if self.uses_trainer else 300 * 10**6
         return Cost(int(memory), seconds + 0.1, seconds + 0.1, compile_seconds=2 * self.uses_trainer, process=process)
 
 
-def estimators(settings: Regression, model: str) -> Iterator[tuple[int | None, int, dict[str, Any]]]:
+def estimators(settings: Regression, model: str, alpha: float | None) -> Iterator[tuple[int | None, int, dict]]:
     """Each form of a model as (hidden layers, k, its estimator's arguments)."""
-    if model == "kernel_ridge":
-        yield None, 1, {}
-        return
-    options = getattr(settings, model).model_dump() | {"truncation": settings.truncation}
-    if model == "shallow":
-        yield from ((1, power, options | {"power": power}) for power in options.pop("powers"))
-    elif model == "norm_constrained":
-        yield from ((depth, 1, options | {"depth": depth}) for depth in options.pop("depths"))
-    else:
-        yield None, 1, options
+    common = {"truncation": settings.truncation}
+    match model:
+        case "shallow":
+            for power in settings.shallow.powers:
+                yield 1, power, common | settings.shallow.scales(alpha) | {"power": power}
+        case "norm_constrained":
+            for depth in settings.norm_constrained.depths:
+                yield depth, 1, common | settings.norm_constrained.model_dump(exclude={"depths"}) | {"depth": depth}
+        case "cnn":
+            yield None, 1, common | settings.cnn.model_dump()
+        case _:
+            yield None, 1, {}
 
 
 def regression_cells(settings: Regression, results: Path) -> list[RegressionCell]:
     common = settings.model_dump(include={"noise", "target_seed", "test_size"})
     common["code"] = code_digest("relurates.studies.regression.experiment")
     cells = []
-    for model in settings.models:
-        for layers, power, options in estimators(settings, model):
+    for model, (target, alpha) in product(settings.models, settings.classes):
+        for layers, power, options in estimators(settings, model, alpha):
             shared = common | {"estimator": options}
-            folder = f"{results}/regression/cells/{model}/{digest(shared)}"
-            grid = product(settings.classes, settings.dims, settings.sizes, range(settings.seeds))
-            for (target, alpha), dim, size, seed in grid:
-                axes = dict(
-                    zip([*CURVE, "n", "seed"], (model, layers, power, target, dim, alpha, size, seed), strict=True)
-                )
-                path = f"{folder}/{target}{alpha or ''}_d{dim}_n{size}_seed{seed}.json"
-                cells.append(RegressionCell(axes, shared, path))
+            stem = f"{results}/regression/cells/{model}/{digest(shared)}/{target}{alpha or ''}"
+            for dim, size, seed in product(settings.dims, settings.sizes, range(settings.seeds)):
+                curve = dict(zip(CURVE, (model, layers, power, target, dim, alpha), strict=True))
+                axes = curve | {"n": size, "seed": seed}
+                cells.append(RegressionCell(axes, shared, f"{stem}_d{dim}_n{size}_seed{seed}.json"))
     return cells

@@ -12,7 +12,7 @@ from relurates.sweep.machine import Machine
 def fit_cells(
     cells: Sequence[RegressionCell], checkpoints: Sequence[Checkpoint], machine: Machine
 ) -> Iterator[tuple[RegressionCell, dict[str, Any]]]:
-    """A fit takes minutes at most, so it starts afresh after an interruption and writes no checkpoint."""
+    """A fit writes no checkpoint: one that is interrupted starts afresh."""
     for cell in cells:
         if reason := machine.refusal(**cell.cost.needs):
             yield cell, {"status": "skipped", "reason": reason, "needs": cell.cost.needs}

@@ -1,0 +1,179 @@
+"""Time each stage and interface at its usual size and at ten times that, each in a process of its own.
+
+python benchmarks/stages.py [STAGE...]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import yaml
+from common import ONE_THREAD, ROOT, grid, read_config, timed, workflow
+from tabulate import tabulate
+
+import relurates
+from relurates import targets
+from relurates.settings import problems
+from relurates.sweep.runner import peak_memory
+
+Work = Callable[[], object]
+GRID = {"gammas": 1, "sizes": 1}
+RNG = np.random.default_rng(0)
+
+
+def sphere_pool_and_filter(size: int, folder: Path) -> Work:
+    from relurates.studies.margin.prepare import write_filter, write_pool
+
+    problem = problems.Sphere(kind="sphere", dim=50, train_pool=size // 4, test_pool=3 * size // 4, **GRID)
+    return lambda: (write_pool(problem, None, 0, folder / "pool.npy"), write_filter(problem, folder, 0))
+
+
+def digits(size: int, folder: Path) -> Work:
+    from relurates.problems import mnist
+
+    with np.load(ROOT / "resources/mnist01.npz") as bundled:
+        np.savez(folder / "digits.npz", **{key: np.repeat(bundled[key], size // 14_780, axis=0) for key in bundled})
+    return partial(mnist.draw_pool, problems.Mnist(kind="mnist", **GRID), folder / "digits.npz", 0)
+
+
+def proxy(size: int, folder: Path) -> Work:
+    from relurates.problems.pool import make_pool
+    from relurates.studies.margin.phi0 import proxy_distance
+
+    x = RNG.random((size, 50), np.float32)
+    return partial(proxy_distance, make_pool(x, x[:, 0] > 0.5, None, size * 6 // 10), problems.TableProxy(), 0)
+
+
+def table(size: int, folder: Path) -> Work:
+    from relurates.problems.table import draw_pool
+
+    names = [*map(str, range(50)), "label"]
+    with pyarrow.csv.CSVWriter(folder / "table.csv", pa.schema(dict.fromkeys(names, pa.float64()))) as writer:
+        for _ in range(size // 10_000):
+            writer.write(pa.table([*RNG.normal(size=(50, 10_000)), RNG.integers(2, size=10_000) * 1.0], names))
+    problem = problems.Table(kind="table", path=folder / "table.csv", label="label", **GRID)
+    return partial(draw_pool, problem, problem.path, 0)
+
+
+def regressor(name: str, size: int, folder: Path) -> Work:
+    x = targets.ball_points(size, 3, RNG)
+    y = targets.Weierstrass.draw(3, 0.5, RNG)(x) + 0.1 * RNG.normal(size=size)
+    scale = {"Shallow": 2.0, "NormConstrained": 3.0, "Convolutional": 1.5}[name]
+    return partial(getattr(relurates, f"{name}Regressor")(0.5, norm_scale=scale, standardise=False).fit, x, y)
+
+
+def paper_config(size: int, folder: Path) -> Path:
+    config = yaml.safe_load((ROOT / "config/paper.yaml").read_text())
+    config["margin"]["problems"]["mnist"]["seeds"] = size // 150 - 2
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    return folder / "config.yaml"
+
+
+def fill(size: int, folder: Path) -> list:
+    """Result files with made-up risks, which take as long to read as real ones."""
+    from relurates.sweep.store import write_result
+
+    cells = grid(read_config(paper_config(size, folder), folder))
+    for cell in cells:
+        risks = {"risk": RNG.lognormal() / cell.size, "train_error": 0, "test_errors": 1, "test_size": 4837}
+        write_result(cell, {"status": "converged"} | (risks if RNG.random() < 0.9 else risks | ZERO), "none")
+    return cells
+
+
+ZERO = {"risk": 0, "risk_limit": 1e-3}
+
+
+def command(arguments: list[str], size: int, folder: Path) -> Work:
+    return partial(timed, workflow(paper_config(size, folder), folder, *arguments))
+
+
+def rerun(size: int, folder: Path) -> Work:
+    fill(size, folder)
+    run = command([f"{folder}/margin/cells.csv"], size, folder)
+    run()
+    return run
+
+
+def tables_and_figures(size: int, folder: Path) -> Work:
+    from relurates.figures.margin_rates import error_against_n
+    from relurates.studies.margin import tables
+    from relurates.sweep.table import gather
+
+    cells = fill(size, folder)
+
+    def work() -> None:
+        rows = tables.flag_failed_fits(gather(cells, tables.COLUMNS)[0])
+        measured = {"kind": "mnist", "margin_exponent": 1.0, "fitted_within": 1.0}
+        rates = tables.rates_table(rows, rows[["problem", "dim", "gamma"]].drop_duplicates().assign(**measured))
+        tables.sample_sizes_table(rows, [1e-2, 1e-3, 1e-4]), tables.backtest_table(rows)
+        drawn = pd.merge(rows, rates[["problem", "gamma", "theory"]])
+        error_against_n(drawn, "risk", "risk").savefig(folder / "figure.png", dpi=250)
+
+    return work
+
+
+STAGES: dict[str, tuple[int, str, Callable[[int, Path], Work]]] = {
+    "sphere pool and filter": (2_650_000, "points", sphere_pool_and_filter),
+    "MNIST split and SMOTE": (14_780, "images", digits),
+    "Φ0 and proxy distance": (100_000, "rows of 50", proxy),
+    "reading a CSV table": (100_000, "rows of 50", table),
+    "build_classifier": (
+        200,
+        "neurons",
+        lambda n, _: partial(relurates.build_classifier, relurates.sphere_cover(3), n, 1),
+    ),
+    "approximate": (
+        8192,
+        "neurons",
+        lambda n, _: partial(relurates.approximate, targets.Weierstrass.draw(2, 1.5, RNG), 2, n),
+    ),
+    "compress": (
+        1024,
+        "neurons",
+        lambda n, _: partial(relurates.compress, targets.variation_target(2, 1, RNG, 16 * n), n),
+    ),
+    "compile_cnn": (
+        100,
+        "neurons, d = 2",
+        lambda n, _: partial(relurates.compile_cnn, targets.variation_target(2, 1, RNG, n)),
+    ),
+    "shallow fit": (1638, "points, d = 3", partial(regressor, "Shallow")),
+    "norm-constrained fit": (1638, "points, d = 3", partial(regressor, "NormConstrained")),
+    "CNN fit": (1638, "points, d = 3", partial(regressor, "Convolutional")),
+    "tables and Figure 7": (8700, "cells", tables_and_figures),
+    "plan": (8700, "cells", partial(command, ["plan"])),
+    "dry run": (8700, "cells", partial(command, ["--dry-run"])),
+    "rerun with nothing to do": (8700, "cells", rerun),
+}
+
+
+def measure(name: str, factor: int) -> str:
+    """Seconds and peak memory. Memory includes the making of the stage's input."""
+    size, _, prepare = STAGES[name]
+    with tempfile.TemporaryDirectory() as folder:
+        work, started = prepare(factor * size, Path(folder)), time.perf_counter()
+        result = work()
+        seconds = time.perf_counter() - started
+    peak = result[1] if getattr(work, "func", None) is timed else peak_memory() / 1e9
+    return f"{seconds:.1f} s, {peak:.2f} GB"
+
+
+def in_new_process(name: str, factor: int) -> str:
+    line = [sys.executable, "-c", f"import stages; print(stages.measure({name!r}, {factor}))"]
+    options = {"cwd": ROOT / "benchmarks", "env": os.environ | ONE_THREAD, "stderr": subprocess.DEVNULL}
+    return subprocess.check_output(line, text=True, **options).strip()
+
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or STAGES
+    rows = [[name, "{:,} {}".format(*STAGES[name]), *(in_new_process(name, f) for f in (1, 10))] for name in names]
+    print(tabulate(rows, ["stage", "usual size", "at that size", "at ten times"], "github"))

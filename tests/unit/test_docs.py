@@ -1,0 +1,57 @@
+"""The manual against the code."""
+
+import importlib
+import re
+import shutil
+
+import pytest
+import yaml
+from project import ROOT
+
+import relurates
+from relurates.settings.reference import reference
+from relurates.sweep.store import read_record
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]
+
+
+def test_the_config_reference_is_what_the_settings_generate():
+    assert (ROOT / "config/README.md").read_text() == reference()
+    assert "| None |" not in reference()
+
+
+@pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_theorem_map_names_real_functions_and_tests():
+    text = (ROOT / "docs/theorems.md").read_text()
+    tests = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
+    assert [name for name in re.findall(r"`(test_\w+)`", text) if f"def {name}(" not in tests] == []
+    for module, name in re.findall(r"`([a-z_.]+):([\w.]+)`", text):
+        found = importlib.import_module(f"relurates.{module}")
+        for part in name.split("."):
+            found = getattr(found, part)
+
+
+def test_the_api_page_runs_and_names_everything(tmp_path, monkeypatch):
+    text = (ROOT / "docs/api.md").read_text()
+    assert [name for name in relurates.__all__ if name not in text] == []
+    shutil.copytree(ROOT / "docs/findings", tmp_path / "results")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.S)), names)
+    assert names["rate"].slope < 0 and names["margin"].low < 3 < names["margin"].high
+
+
+def test_the_conda_environment_has_the_pinned_versions():
+    pins = (ROOT / "envs/pins.txt").read_text()
+    packages = yaml.safe_load((ROOT / "envs/relurates.yaml").read_text())["dependencies"][-1]["pip"]
+    assert [package for package in packages if not re.search(rf"^{package}\b", pins, re.M)] == []
+
+
+def test_a_stored_result_of_format_1_opens():
+    record = read_record(str(ROOT / "tests/format-1.json"))
+    assert record["cell"]["n"] == 499 and record["result"]["status"] == "converged"
