@@ -18,7 +18,6 @@ import pyarrow as pa
 import pyarrow.csv
 import yaml
 from common import ONE_THREAD, ROOT, grid, read_config, timed, workflow
-from tabulate import tabulate
 
 import relurates
 from relurates import targets
@@ -174,6 +173,7 @@ def in_new_process(name: str, factor: int) -> str:
 
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or STAGES
-    rows = [[name, "{:,} {}".format(*STAGES[name]), *(in_new_process(name, f) for f in (1, 10))] for name in names]
-    print(tabulate(rows, ["stage", "usual size", "at that size", "at ten times"], "github"))
+    print("| stage | usual size | at that size | at ten times |\n| --- | --- | --- | --- |")
+    for name in sys.argv[1:] or STAGES:
+        row = [name, "{:,} {}".format(*STAGES[name]), *(in_new_process(name, factor) for factor in (1, 10))]
+        print(f"| {' | '.join(row)} |", flush=True)

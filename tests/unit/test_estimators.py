@@ -13,7 +13,7 @@ from sklearn.linear_model import lars_path
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from relurates import ConvolutionalRegressor, NormConstrainedRegressor, ShallowRegressor, compile_cnn, kappa, schedules
-from relurates.estimators import deep, least_squares, refinement
+from relurates.estimators import deep, l1_ball, least_squares, refinement
 from relurates.estimators.certificate import fit_convex, largest_correlation
 from relurates.networks.shallow import ShallowNetwork, with_ones
 from relurates.studies.regression.grid import CURVE
@@ -61,8 +61,13 @@ def test_least_squares_on_the_l1_ball_lies_on_the_lasso_path(seed, share):
     path = lars_path(features, y, method="lasso")[2]
     norms = np.abs(path).sum(axis=0)
     expected = [np.interp(share * norms[-1], norms, row) for row in path]
-    found = least_squares.on_l1_ball(features.T @ features, y @ features, share * norms[-1])
+    found = l1_ball.on_l1_ball(features.T @ features, y @ features, share * norms[-1])
     np.testing.assert_allclose(features @ found, features @ expected, atol=1e-5)
+    # Given the right signs the quick solver is exact too, and given wrong ones it stays feasible.
+    for signs, exact in ((np.sign(np.round(expected, 9)), True), (rng.choice([-1, 1], 12), False)):
+        quick = l1_ball.with_signs(features.T @ features, y @ features, share * norms[-1], signs)
+        assert np.abs(quick).sum() <= share * norms[-1] * (1 + 1e-9)
+        assert not exact or np.allclose(features @ quick, features @ expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("power", [1, 2, 3])
@@ -119,7 +124,7 @@ def test_the_duality_gap_brackets_the_exact_minimum():
     kinks = np.column_stack([np.ones(61), -np.append(x, 0)])
     exact.solve(exact.unit(np.vstack([kinks, -kinks, [[0, 1]]])))
     for tolerance in (0.3, 1e-3):
-        fit, gap = fit_convex(x, y, 5, tolerance, np.random.default_rng(0))
+        fit, gap = fit_convex(x, y, 5, tolerance, 1, np.random.default_rng(0))
         assert fit.loss - gap - 1e-9 <= exact.loss <= fit.loss + 1e-9
         assert gap <= tolerance * fit.loss
 

@@ -13,13 +13,13 @@ MAX_SEARCH_DIM = 7
 
 
 def fit_convex(
-    x: np.ndarray, y: np.ndarray, bound: float, tolerance: float, rng: np.random.Generator
+    x: np.ndarray, y: np.ndarray, bound: float, tolerance: float, effort: float, rng: np.random.Generator
 ) -> tuple[Fit, float]:
     """Generate neurons until the duality gap is below `tolerance` × the loss, or progress ends.
 
     The gap, returned with the fit, bounds how far the loss is above that of any network with κ(θ) ≤ M.
     """
-    fit = Fit(x, y, bound, power=1, order=1).improve(len(y) + 1, tolerance / 4, rng)
+    fit = Fit(x, y, bound, power=1, order=1).improve(len(y) + 1, tolerance / 4, effort, rng)
     floor = 0.0  # the best lower bound on the least loss
     for _ in range(12):
         in_use = float(np.mean(fit.residual * (y - fit.residual)))

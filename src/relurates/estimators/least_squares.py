@@ -4,30 +4,17 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import optimize
 
+from relurates.estimators.l1_ball import on_l1_ball, with_signs
 from relurates.networks.shallow import activate, row_blocks, with_ones
 from relurates.targets import sphere_points
 
 # Points × neurons that the direction search of one round may evaluate: about a quarter of a second.
 SLIDING_WORK = 10**8
 MAX_ROUNDS = 24
-
-
-def on_l1_ball(gram: np.ndarray, moments: np.ndarray, bound: float) -> np.ndarray:
-    """The exact minimiser of aᵀGa − 2·momentsᵀa subject to ‖a‖₁ ≤ bound."""
-    count = len(moments)
-    root = linalg.cholesky(gram + (1e-12 * np.trace(gram) / count + 1e-30) * np.eye(count))
-    goal = linalg.solve_triangular(root, moments, trans="T")
-    free = linalg.solve_triangular(root, goal)
-    if np.abs(free).sum() <= bound:
-        return free
-    # The fits are the convex hull of ±bound·(columns of root). Its point nearest the goal is, after scaling, the
-    # solution of one non-negative least squares problem.
-    corners = np.hstack([bound * root, -bound * root]) - goal[:, None]
-    system = np.vstack([corners / np.linalg.norm(goal), np.ones(2 * count)])
-    shares = optimize.nnls(system, np.eye(1, count + 1, count)[0], maxiter=100 * count)[0]
-    return bound * (shares[:count] - shares[count:]) / shares.sum()
+# Up to this many neurons, their coefficients are solved for exactly.
+EXACT_WIDTH = 200
 
 
 @dataclass
@@ -78,13 +65,17 @@ class Fit:
             self.solve(np.vstack([self.vectors, candidates[4 * np.arange(count) + best]]))
 
     def solve(self, vectors: np.ndarray) -> None:
-        """Take these neurons with their best coefficients, unless that is worse. Unused ones are dropped."""
+        """Take the present neurons, perhaps moved, and any after them, unless that is worse. Unused ones leave."""
         gram, moments = np.zeros((len(vectors), len(vectors))), np.zeros(len(vectors))
         for start in range(0, len(self.y), 2048):
             features = self.features(vectors, rows := slice(start, start + 2048))
             gram += features.T @ features
             moments += self.y[rows] @ features
-        coefficients = on_l1_ball(gram / len(self.y), moments / len(self.y), self.bound)
+        if len(vectors) <= EXACT_WIDTH:
+            coefficients = on_l1_ball(gram / len(self.y), moments / len(self.y), self.bound)
+        else:
+            signs = np.sign(np.append(self.coefficients, self.correlations(vectors[len(self.coefficients) :])))
+            coefficients = with_signs(gram / len(self.y), moments / len(self.y), self.bound, signs)
         vectors, coefficients = vectors[coefficients != 0], coefficients[coefficients != 0]
         fitted = [self.features(vectors, rows) @ coefficients for rows in row_blocks(len(self.y), len(vectors))]
         residual = self.y - np.concatenate(fitted)
@@ -115,18 +106,21 @@ class Fit:
         moved = optimize.minimize(lagrangian, start.ravel(), jac=True, method="L-BFGS-B", options=options).x
         self.solve(self.unit(moved.reshape(start.shape)))
 
-    def improve(self, width: int, tolerance: float, rng: np.random.Generator) -> Self:
+    def improve(self, width: int, tolerance: float, effort: float, rng: np.random.Generator) -> Self:
         """Add neurons and move them until two rounds in a row gain less than `tolerance` × the loss.
+
+        It also ends once the rounds' widths add up to `effort` × 3,000, which bounds the time for rough targets.
 
         A network grown a few neurons at a time finds far lower minima than one that starts at its full width.
         """
-        stalled = 0
+        stalled = spent = 0
         for _ in range(MAX_ROUNDS):
             before = self.loss
             self.grow(min(width - len(self.vectors), max(3, len(self.vectors) // 2)), rng)
             self.slide(40)
             stalled = stalled + 1 if before - self.loss <= tolerance * self.loss else 0
-            if stalled == 2:
+            spent += len(self.vectors)
+            if stalled == 2 or spent >= 3000 * effort:
                 break
         return self
 

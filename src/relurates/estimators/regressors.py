@@ -34,12 +34,14 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
 
     `smoothness` is the α that sizes the class; None stands for the variation space. With `standardise`, inputs
     are centred and shrunk into the unit ball and outputs scaled to unit variance; otherwise inputs must lie in it.
+    `effort` scales the most work that the search for neurons may take.
 
     A fit sets `network_`, which acts on the standardised data, `width_`, `train_loss_`, `norm_`, and `certified_`:
     whether the network is proved to minimise the loss over its class, to within a tolerance.
     """
 
     smoothness: float | None
+    effort: float
     truncation: float
     standardise: bool
     random_state: Any
@@ -48,7 +50,7 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
         "smoothness": [*POSITIVE, None],
         "standardise": ["boolean"],
         "random_state": ["random_state"],
-        **dict.fromkeys(["truncation", "width_scale", "norm_scale", "depth_scale", "tolerance"], POSITIVE),
+        **dict.fromkeys(["effort", "truncation", "width_scale", "norm_scale", "depth_scale", "tolerance"], POSITIVE),
         **{"power": whole(1), "depth": whole(1), "filter_length": whole(2), "steps": whole(0)},
     }
 
@@ -88,19 +90,21 @@ class ShallowRegressor(NetworkRegressor):
         power: int = 1,
         width_scale: float = 2.0,
         norm_scale: float = 8.0,
+        effort: float = 1.0,
         truncation: float = 2.0,
         standardise: bool = True,
         random_state: Any = 0,
     ) -> None:
         self.smoothness, self.power, self.width_scale, self.norm_scale = smoothness, power, width_scale, norm_scale
-        self.truncation, self.standardise, self.random_state = truncation, standardise, random_state
+        self.effort, self.truncation, self.standardise = effort, truncation, standardise
+        self.random_state = random_state
 
     def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
         width, norm = schedules.shallow(len(x), x.shape[1], self.smoothness, self.power)
         self.width_, self.norm_bound_ = schedules.checked_width(self.width_scale * width), self.norm_scale * norm
-        fit = Fit(x, y, self.norm_bound_, self.power, order=2).improve(self.width_, STALLED, rng)
+        fit = Fit(x, y, self.norm_bound_, self.power, order=2).improve(self.width_, STALLED, self.effort, rng)
         self.network_ = ShallowNetwork(fit.vectors, fit.coefficients, self.power)
-        self.norm_ = self.network_.norm
+        self.norm_, self.neurons_ = self.network_.norm, self.network_.width
 
 
 class NormConstrainedRegressor(NetworkRegressor):
@@ -119,20 +123,22 @@ class NormConstrainedRegressor(NetworkRegressor):
         norm_scale: float = 8.0,
         tolerance: float = 0.01,
         steps: int = 2000,
+        effort: float = 1.0,
         truncation: float = 2.0,
         standardise: bool = True,
         random_state: Any = 0,
     ) -> None:
         self.smoothness, self.depth, self.width_scale, self.norm_scale = smoothness, depth, width_scale, norm_scale
         self.tolerance, self.steps = tolerance, steps
-        self.truncation, self.standardise, self.random_state = truncation, standardise, random_state
+        self.effort, self.truncation, self.standardise = effort, truncation, standardise
+        self.random_state = random_state
 
     def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
         width, norm = schedules.norm_constrained(len(x), x.shape[1], self.smoothness)
         self.norm_bound_ = self.norm_scale * norm
         self.rademacher_bound_ = schedules.rademacher_bound(len(x), x.shape[1], self.depth, self.norm_bound_)
         least_width = schedules.checked_width(self.width_scale * width) if self.depth > 1 else 0
-        fit, gap = fit_convex(x, y, self.norm_bound_, self.tolerance, rng)
+        fit, gap = fit_convex(x, y, self.norm_bound_, self.tolerance, self.effort, rng)
         shallow = ShallowNetwork.normalised(fit.vectors, fit.coefficients)
         if self.depth == 1:
             self.network_, self.width_ = shallow.to_dense(), shallow.width
@@ -162,19 +168,21 @@ class ConvolutionalRegressor(NetworkRegressor):
         depth_scale: float = 3.0,
         norm_scale: float = 8.0,
         steps: int = 10,
+        effort: float = 1.0,
         truncation: float = 2.0,
         standardise: bool = True,
         random_state: Any = 0,
     ) -> None:
         self.smoothness, self.filter_length, self.depth_scale = smoothness, filter_length, depth_scale
         self.norm_scale, self.steps = norm_scale, steps
-        self.truncation, self.standardise, self.random_state = truncation, standardise, random_state
+        self.effort, self.truncation, self.standardise = effort, truncation, standardise
+        self.random_state = random_state
 
     def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
         (size, dim), reach = x.shape, self.filter_length
         self.width_, self.depth_ = schedules.cnn_shape(size, dim, self.smoothness, self.depth_scale, reach)
         bound = self.norm_scale * schedules.shallow(size, dim, self.smoothness)[1]
-        fit = Fit(x, y, bound, power=1, order=2).improve(self.width_, STALLED, rng)
+        fit = Fit(x, y, bound, power=1, order=2).improve(self.width_, STALLED, self.effort, rng)
         shallow = ShallowNetwork(fit.vectors, fit.coefficients)
         self.norm_, self.start_loss_ = shallow.norm, fit.loss * self.spread_**2
         self.network_ = refine(use_spare_units(compile_cnn(shallow, reach, self.depth_), x, y, rng), x, y, self.steps)

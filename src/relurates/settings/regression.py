@@ -79,6 +79,8 @@ class Regression(Section):
     """Chooses the targets, which all seeds share."""
     noise: Annotated[float, Field(ge=0, le=100)] = 0.1
     """Standard deviation V of the Gaussian noise. Hölder targets have a root mean square of about ½."""
+    effort: Positive = 1.0
+    """Scales the most work that a fit's search for neurons may take. At 1 it reaches about 800 neurons."""
     truncation: Positive = 2.0
     """The constant in B_n = c·log n."""
     test_size: Annotated[int, Field(ge=1024, le=10**7)] = 4096

@@ -12,7 +12,7 @@ from relurates.sweep.store import read_record
 
 MISSING: dict[str, Any] = {"result": {"status": "missing", "reason": "not trained yet"}, "device": None}
 # These stay whole numbers when some cell lacks them.
-COUNTS = ["width", "depth", "layers", "epochs", "test_errors", "test_size"]
+COUNTS = ["width", "neurons", "depth", "layers", "epochs", "test_errors", "test_size"]
 
 
 def gather(cells: Sequence[Cell], columns: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -11,7 +11,17 @@ from relurates.seeding import generator
 from relurates.targets import Function, Weierstrass, ball_points, variation_target
 
 ESTIMATORS = {"shallow": ShallowRegressor, "norm_constrained": NormConstrainedRegressor, "cnn": ConvolutionalRegressor}
-RECORDED = ("width", "depth", "norm", "norm_bound", "certified", "duality_gap", "rademacher_bound", "start_loss")
+RECORDED = (
+    "width",
+    "neurons",
+    "depth",
+    "norm",
+    "norm_bound",
+    "certified",
+    "duality_gap",
+    "rademacher_bound",
+    "start_loss",
+)
 # Each cell keeps its errors at this many test points, which all seeds share, for the split into bias and variance.
 KEPT_ERRORS = 1024
 

@@ -52,7 +52,7 @@ class RegressionCell(Cell):
             memory += 500_000 * depth
         elif model == "shallow":
             width = options["width_scale"] * schedules.shallow(size, dim, self.axes["alpha"], self.axes["k"])[0]
-            seconds = 2e-6 * size * min(width, 4 * size**0.5)
+            seconds = 2e-6 * size * min(width, 250 * options["effort"])
         else:
             seconds = min(60, 2e-5 * size * 60 ** (dim - 1))
         if self.uses_trainer:
@@ -65,7 +65,7 @@ class RegressionCell(Cell):
 
 def estimators(settings: Regression, model: str, alpha: float | None) -> Iterator[tuple[int | None, int, dict]]:
     """Each form of a model as (hidden layers, k, its estimator's arguments)."""
-    common = {"truncation": settings.truncation}
+    common = settings.model_dump(include={"truncation", "effort"})
     match model:
         case "shallow":
             for power in settings.shallow.powers:

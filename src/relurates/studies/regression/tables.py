@@ -10,7 +10,19 @@ from relurates.theory import regression_slope
 
 COLUMNS = [
     *CURVE,
-    *["n", "seed", "status", "width", "depth", "train_loss", "start_loss", "norm", "norm_bound", "certified"],
+    *[
+        "n",
+        "seed",
+        "status",
+        "width",
+        "neurons",
+        "depth",
+        "train_loss",
+        "start_loss",
+        "norm",
+        "norm_bound",
+        "certified",
+    ],
     *[
         "duality_gap",
         "risk",
