@@ -3,7 +3,6 @@
 # For GPUs, write tensorflow[and-cuda] below.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

@@ -10,6 +10,7 @@ from scipy import optimize, special, stats
 from relurates.errors import InputError
 
 CONFIDENCE = 0.95
+MAX_GROUPS = 20
 VERDICTS = {
     "steeper": "better than the bound's rate",
     "consistent": "at the bound's rate",
@@ -98,9 +99,12 @@ class Curve:
         return cls(np.log(size[known]), np.log(value), error[known] == 0, seed[known])
 
     def lines_without_each_seed(self) -> np.ndarray:
-        """The jackknife's (intercept, slope) pairs, shape (seeds, 2); none if there is one seed."""
-        seeds = np.unique(self.seed)
-        kept = [self.seed != seed for seed in seeds] if len(seeds) > 1 else []
+        """The jackknife's (intercept, slope) pairs, shape (seeds, 2); none if there is one seed.
+
+        Many seeds are left out in groups, which keeps the time linear in their number.
+        """
+        group = np.unique(self.seed, return_inverse=True)[1] % MAX_GROUPS
+        kept = [group != index for index in np.unique(group)] if group.any() else []
         lines = [Curve(self.x[k], self.y[k], self.censored[k], self.seed[k]).line()[:2] for k in kept]
         return np.reshape(lines, (-1, 2))
 

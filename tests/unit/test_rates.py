@@ -28,7 +28,7 @@ def simulate(rng, seeds, shared=0.0, tails=np.inf):
         (3, 0, np.inf, 0, 1000),
         (3, 1, np.inf, 0, 1000),
         (3, 1, 3, 0, 1000),
-        (10, 1, np.inf, 0, 400),
+        (30, 1, np.inf, 0, 300),
         (3, 0, np.inf, 0.008, 400),  # about a quarter of the errors are seen as zero
     ],
 )
