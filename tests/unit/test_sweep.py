@@ -47,6 +47,11 @@ def test_seeds_stack_on_a_gpu_and_the_largest_cells_get_their_own_job(cells):
     assert [len(batch.cells) for batch in largest] == [1] * 8
 
 
+def test_cells_that_are_all_skipped_still_get_a_job(cells):
+    [batch] = pack(cells[:5], Machine.local(Resources(max_width=1), 8))
+    assert len(batch.cells) == 5 and batch.seconds == 0
+
+
 def test_a_laptop_gets_one_equal_job_for_each_core(cells):
     small = [cell for cell in cells if cell.cost.width < 60]
     batches = pack(small, Machine(Resources(), cluster=False, gpu=False, workers=4, memory=16 * 10**9))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import UserList
 from functools import cache
 from pathlib import Path
 
@@ -85,6 +86,11 @@ def recipe(rule, script, *ingredients):
     """
     version = digest(code_digest(ROOT / "workflow" / "scripts" / script), ingredients)
     return lambda wildcards: f"{RESULTS}/.recipes/{rule}/{version}"
+
+
+def untracked(items):
+    """Snakemake stores a plain list in `params` as text, and reruns if that changes. Recipes decide that here."""
+    return UserList(items)
 
 
 def figure(study, name, caption, subcategory):

@@ -22,7 +22,7 @@ rule margin_cells:
         ENV
     params:
         recipe=cells_recipe("margin"),
-        cells=lambda w: sweep("margin").cells,
+        cells=lambda w: untracked(sweep("margin").cells),
     message:
         "Gathering the margin cells"
     script:
@@ -44,7 +44,7 @@ rule margin_exponents:
         ENV
     params:
         recipe=EXPONENTS_RECIPE,
-        sources=lambda w: SOURCES,
+        sources=lambda w: untracked(SOURCES.values()),
     message:
         "Measuring the margin exponents"
     script:
@@ -119,7 +119,7 @@ rule data_figures:
         ENV
     params:
         recipe=DATA_FIGURES_RECIPE,
-        sources=lambda w: SOURCES,
+        sources=lambda w: untracked(SOURCES.values()),
     message:
         "Drawing the data"
     script:

@@ -63,7 +63,7 @@ rule regression_cells:
         ENV
     params:
         recipe=cells_recipe("regression"),
-        cells=lambda w: sweep("regression").cells,
+        cells=lambda w: untracked(sweep("regression").cells),
     message:
         "Gathering the regression cells"
     script:

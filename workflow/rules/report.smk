@@ -20,7 +20,6 @@ rule page:
     params:
         recipe=PAGE_RECIPE,
         settings=lambda w: settings,
-        captions=lambda w: ROOT / "workflow" / "report",
     message:
         "Writing the report"
     script:

@@ -3,4 +3,4 @@ from relurates.figures.style import save_all
 from relurates.job import job
 
 with job(snakemake.log[0]):
-    save_all(draw_all(snakemake.params.sources.values()), snakemake.output)
+    save_all(draw_all(snakemake.params.sources), snakemake.output)

@@ -6,4 +6,5 @@ from relurates.report import render
 
 with job(snakemake.log[0]):
     figures = [Path(path) for path in snakemake.input if path.endswith(".png")]
-    write_text(render(snakemake.params.settings, figures, snakemake.params.captions), snakemake.output[0])
+    captions = Path(snakemake.scriptdir).parent / "report"
+    write_text(render(snakemake.params.settings, figures, captions), snakemake.output[0])

@@ -70,7 +70,7 @@ def explain(axes: Axes, label: str, style: str, **line: Any) -> None:
 
 def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
     """Set log axes and label them; say so if there was nothing to draw."""
-    if not any(np.size(line.get_xdata()) for line in axes.lines):
+    if not any((np.asarray(line.get_ydata(), float) > 0).any() for line in axes.lines):
         axes.text(0.5, 0.5, "no results", ha="center", transform=axes.transAxes)
         axes.set(xlim=(1, 10), ylim=(0.1, 1))
     axes.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel, title=title)

@@ -124,6 +124,7 @@ def deal(parcels: list[Batch], length: float, machine: Machine) -> list[Batch]:
     total = sum(seconds for seconds, _ in timed)
     programs = len({parcel.stacks[0][0].program for parcel in parcels if any(parcel.programs)})
     count = max(
+        1,
         round(total / length),
         math.ceil(total / (45 * machine.limits.job_minutes)),  # leaves a quarter for the last parcel
         math.ceil(programs / MAX_PROGRAMS),
