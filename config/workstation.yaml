@@ -1,4 +1,4 @@
-# As much of the margin paper's grid as two cores manage in an hour or so. docs/findings.md reports on it.
+# As much of the margin paper's grid as two cores manage in about 40 minutes. docs/findings.md reports on it.
 
 results: results/workstation
 

@@ -32,7 +32,7 @@ def draw_curve(
     median = cells[error].groupby(cells[size]).median().loc[lambda median: median > 0]
     line = {"color": colour, "marker": marker, "markersize": 3.5, "markeredgewidth": 0}
     if len(median):
-        sns.lineplot(x=median.index, y=median.to_numpy(), label=label, legend=False, ax=axes, **line)
+        sns.lineplot(x=median.index, y=median.to_numpy(), estimator=None, label=label, legend=False, ax=axes, **line)
     if zero.any():
         axes.plot(
             cells[size][zero], cells[f"{error}_limit"][zero], "v", color=colour, markerfacecolor="none", markersize=4
@@ -70,10 +70,13 @@ def explain(axes: Axes, label: str, style: str, **line: Any) -> None:
 
 def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
     """Set log axes and label them; say so if there was nothing to draw."""
-    if not any((np.asarray(line.get_ydata(), float) > 0).any() for line in axes.lines):
+    heights = np.concatenate([[], *(np.asarray(line.get_ydata(), float) for line in axes.lines)])
+    if not (heights := heights[heights > 0]).size:
         axes.text(0.5, 0.5, "no results", ha="center", transform=axes.transAxes)
         axes.set(xlim=(1, 10), ylim=(0.1, 1))
     axes.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel, title=title)
+    if heights.size:  # one seed's tiny error must not let its band squeeze the curves
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], heights.min() / 4))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_minor_formatter(NullFormatter())
         low, high = sorted(axis.get_view_interval())

@@ -26,10 +26,11 @@ def error_against_n(cells: pd.DataFrame, error: str, label: str) -> Figure:
     groups = cells.groupby(["variant", "problem", "dim"], sort=False)
     figure, grid = panels(groups.ngroups, height=2.9)
     colours = shades(cells["gamma"])
+    list_gammas(grid[0], colours, "o-")
     for axes, ((variant, problem, dim), panel) in zip(grid, groups, strict=True):
         for gamma, curve in panel.groupby("gamma"):
             draw_spread(axes, curve, "n", error, colours[gamma])
-            draw_curve(axes, curve, "n", error, colours[gamma], gamma_name(gamma), curve["theory"].iloc[0])
+            draw_curve(axes, curve, "n", error, colours[gamma], theory=curve["theory"].iloc[0])
             mark_failed_fits(axes, curve, error, colours[gamma])
         if (shown := panel[panel[error] > 0]).size:
             first = shown[shown["n"] == shown["n"].min()]
@@ -45,6 +46,12 @@ def error_against_n(cells: pd.DataFrame, error: str, label: str) -> Figure:
     explain_marks(grid[-1], cells, error)
     shared_legend(figure)
     return mark_incomplete(figure, cells)
+
+
+def list_gammas(axes: Axes, colours: dict[float, tuple[float, float, float]], style: str) -> None:
+    """Legend entries in the order of γ, whichever panels have them."""
+    for gamma, colour in colours.items():
+        axes.plot([], [], style, color=colour, markersize=3, label=gamma_name(gamma))
 
 
 def mark_failed_fits(axes: Axes, curve: pd.DataFrame, error: str, colour: tuple[float, ...]) -> None:
@@ -80,10 +87,11 @@ def mass_near_boundary(mass: pd.DataFrame, rates: pd.DataFrame) -> Figure:
     problems = rates.drop_duplicates(["problem", "gamma"]).groupby(["problem", "distance"], sort=False)
     figure, grid = panels(problems.ngroups)
     colours = shades(rates["gamma"])
+    list_gammas(grid[0], colours, "-")
     for axes, ((problem, distance), fits) in zip(grid, problems, strict=True):
         for fit in fits.itertuples():
             curve = mass[(mass["problem"] == problem) & (mass["gamma"] == fit.gamma)]
-            axes.plot(curve["distance"], curve["mass"], color=colours[fit.gamma], label=gamma_name(fit.gamma))
+            axes.plot(curve["distance"], curve["mass"], color=colours[fit.gamma])
             if (tail := curve[curve["mass"] <= 0.1]).size and fit.margin_exponent > 0:
                 end, start = tail.iloc[-1], tail["mass"].iloc[0]
                 nearest = end["distance"] * (start / end["mass"]) ** (1 / fit.margin_exponent)
