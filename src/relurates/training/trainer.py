@@ -67,6 +67,12 @@ def power_of_two(at_least: int) -> int:
     return 1 << (at_least - 1).bit_length()
 
 
+def release(variables: list[tf.Variable]) -> None:
+    """Free their memory now. The variables that a program was traced with outlive the last reference here."""
+    for variable in variables:
+        tf.raw_ops.AssignVariableOp(resource=variable.handle, value=tf.zeros(0), validate_shape=False)
+
+
 class Stack:
     """The state of a training run, and the arguments of the compiled program."""
 
@@ -136,9 +142,9 @@ class Stack:
             variable[member].assign(value)
 
     def finish(self) -> list[Outcome]:
-        variables = self.variables.parameters
-        del self.variables  # frees the moments before the weights are copied out
-        parameters = [variable.numpy() for variable in variables]
+        release(self.variables.mean + self.variables.square)
+        parameters = [variable.numpy() for variable in self.variables.parameters]
+        release(self.variables.parameters)
         outcomes = []
         for member, (epochs, loss, _, wait, _) in enumerate(zip(*self.progress, strict=True)):
             own = [matrix[member] for matrix in parameters]
