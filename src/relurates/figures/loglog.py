@@ -80,7 +80,8 @@ def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_minor_formatter(NullFormatter())
         low, high = sorted(axis.get_view_interval())
-        if high / low < 30:  # too short a range to be read from powers of ten alone
+        powers_of_ten = np.floor(np.log10(high)) - np.ceil(np.log10(low)) + 1
+        if high / low < 30 or powers_of_ten < 2:  # too short a range to be read from those alone
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter("{x:g}")
     axes.grid(linewidth=0.4, alpha=0.5)
