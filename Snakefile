@@ -1,14 +1,6 @@
-from pathlib import Path
-
 from snakemake.utils import min_version
 
 min_version("9.27")
-
-# The folder that you run in may have a config of its own, as after `relurates init`.
-OWN_CONFIG = Path("config/config.yaml")
-
-
-configfile: OWN_CONFIG if OWN_CONFIG.exists() else Path(workflow.basedir, OWN_CONFIG)
 
 
 report: "workflow/report/workflow.rst"
@@ -16,19 +8,16 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
-include: "workflow/rules/train.smk"
-include: "workflow/rules/margin.smk"
-include: "workflow/rules/construction.smk"
-include: "workflow/rules/approximation.smk"
-include: "workflow/rules/regression.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/rules/cells.smk"
+include: "workflow/rules/steps.smk"
 include: "workflow/rules/run.smk"
 
 
 rule all:
-    default_target: True
+    """Build the config's `studies`, and the report."""
+    default_target: not engine.is_module
     input:
-        rules.page.input,
-        rules.page.output,
+        RUN.outputs(step for study in SETTINGS.studies for step in RUN.study_steps[study]),
+        f"{OUTPUT}/report.html",
     message:
         "All studies are up to date"

@@ -14,7 +14,7 @@ import yaml
 from snakemake.utils import update_config
 from threadpoolctl import threadpool_limits
 
-from relurates.settings.config import Config, load_config
+from relurates.run.config import Config, load_config
 from relurates.studies.margin.grid import MarginCell, margin_cells, resolve_sources
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -11,7 +11,7 @@ from pathlib import Path
 from common import ROOT, timed, workflow
 from tabulate import tabulate
 
-from relurates.settings.config import STUDIES
+from relurates.run.config import STUDIES
 
 
 def total(folder: Path, pattern: str) -> float:

@@ -17,7 +17,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from relurates.networks.dense import Network
-from relurates.settings.training import Training
+from relurates.training.settings import Training
 
 FLAGS = "--xla_backend_optimization_level=1 --xla_backend_extra_options=xla_cpu_disable_slp_vectorizer=1"
 

@@ -12,7 +12,7 @@ import yaml
 from common import timed, workflow
 from tabulate import tabulate
 
-from relurates.settings.resources import Resources
+from relurates.sweep.resources import Resources
 from relurates.studies.margin.cost import BYTES_PER_PARAMETER, parameter_count
 from relurates.sweep.machine import GB, Machine
 

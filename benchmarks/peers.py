@@ -16,9 +16,9 @@ from common import grid, read_config
 
 from relurates.networks.dense import Network
 from relurates.problems.population import Population
-from relurates.seeding import generator
+from relurates.base.seeding import generator
 from relurates.settings.problems import Dataset
-from relurates.settings.training import Training
+from relurates.training.settings import Training
 from relurates.studies.margin.grid import MarginCell
 from relurates.studies.margin.prepare import write_filter, write_pool
 from relurates.studies.margin.risk import count_errors, weighted_risk

@@ -135,7 +135,7 @@ def aggregation(size: int, folder: Path) -> Work:
 
 def figure_7(size: int, folder: Path) -> Work:
     from relurates.figures.margin_rates import error_against_n
-    from relurates.figures.style import save_all
+    from relurates.plots.style import save_all
 
     made = aggregation(size, folder)()
     rows = pd.merge(made["cells"], made["rates"][["problem", "gamma", "theory"]])

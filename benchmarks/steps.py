@@ -11,7 +11,7 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from relurates.networks.dense import Network
-from relurates.settings.training import Architecture, Training
+from relurates.training.settings import Architecture, Training
 from relurates.studies.margin.cost import parameter_count
 from relurates.studies.margin.width import hidden_widths
 from relurates.training import dense, device, losses, trainer

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from relurates.networks.dense import Network
-from relurates.settings.training import Optimiser
+from relurates.training.settings import Optimiser
 from relurates.training import dense, device, losses, program, trainer
 
 SMALL, LARGE = (5, 9, 6, 3, 1), (5, 768, 512, 256, 1)  # the second is barely above LARGE_NETWORK

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from relurates import load_results
 from relurates.figures.margin_rates import draw_all
-from relurates.figures.style import save_all
+from relurates.plots.style import save_all
 
 HERE = Path(__file__).parent
 

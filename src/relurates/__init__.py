@@ -6,12 +6,15 @@ docs/api.md describes these names. They load on first use, because every job of 
 import importlib
 from typing import Any
 
+__version__ = "0.1.0"
+
 _MODULES = {
-    "errors": ["InputError"],
-    "tables": ["load_results"],
-    "rates": ["fit_rate"],
-    "sample_size": ["needed_size"],
-    "margin_exponent": ["estimate_margin"],
+    "base.errors": ["InputError"],
+    "base.locations": ["SNAKEFILE"],
+    "reporting.loading": ["load_cells", "load_results"],
+    "curves.rate": ["fit_rate"],
+    "curves.needed_size": ["needed_size"],
+    "curves.margin_exponent": ["estimate_margin"],
     "networks.dense": ["Network"],
     "networks.shallow": ["ShallowNetwork", "kappa"],
     "constructions.classifier": ["Piece", "build_classifier", "sphere_cover"],
@@ -22,14 +25,14 @@ _MODULES = {
     "constructions.convolution": ["compile_cnn"],
     "estimators.regressors": ["ConvolutionalRegressor", "NormConstrainedRegressor", "ShallowRegressor"],
 }
-_HOME = {name: module for module, names in _MODULES.items() for name in names}
-__all__ = list(_HOME)
+HOMES = {name: f"{__name__}.{module}" for module, names in _MODULES.items() for name in names}
+__all__ = list(HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOME:
+    if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOME[name]}"), name)
+    return getattr(importlib.import_module(HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from relurates.base.locations import SNAKEFILE, WORKFLOW
+
 USAGE = """\
 usage: relurates init            write config/, profiles/ and examples/ here, to edit
        relurates [ARGUMENTS]     run the workflow; `snakemake --help` lists the arguments
@@ -14,18 +16,11 @@ usage: relurates init            write config/, profiles/ and examples/ here, to
   relurates margin --cores 8 --configfile mine.yaml     one study, with your own config"""
 
 
-def workflow_folder() -> Path:
-    """The clone that this package is run from, or else the copy of the workflow that the wheel installs."""
-    packages = Path(__file__).parents[1]
-    return packages.parent if packages.name == "src" else packages / "relurates_workflow"
-
-
 def init(folder: Path) -> None:
     """Copy the files that users edit. One that exists is left as it is."""
-    root = workflow_folder()
-    for source in sorted(path for name in ("config", "profiles", "examples") for path in (root / name).rglob("*")):
+    for source in sorted(path for name in ("config", "profiles", "examples") for path in (WORKFLOW / name).rglob("*")):
         if source.is_file() and source.suffix != ".pyc":
-            copy = folder / source.relative_to(root)
+            copy = folder / source.relative_to(WORKFLOW)
             print(f"{'kept' if copy.exists() else 'wrote'} {copy}")
             if not copy.exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -39,5 +34,4 @@ def main() -> None:
         case ["-h" | "--help"] | ["init", *_]:
             print(USAGE)
         case arguments:
-            snakefile = str(workflow_folder() / "Snakefile")
-            os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *arguments])
+            os.execv(sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", SNAKEFILE, *arguments])

@@ -22,7 +22,8 @@ from relurates import (
     theory,
 )
 from relurates.constructions.harmonics import SphericalSeries, ZonalSeries, sphere_rule
-from relurates.targets import Weierstrass, ball_points, probe_points, sphere_points, variation_target
+from relurates.functions.points import ball_points, probe_points, sphere_points
+from relurates.functions.targets import Weierstrass, variation_target
 
 SEEDS = st.integers(0, 10**6)
 

@@ -3,8 +3,8 @@ import yaml
 from project import ROOT
 from snakemake.utils import update_config
 
-from relurates.errors import InputError
-from relurates.settings.config import load_config
+from relurates.base.errors import InputError
+from relurates.run.config import load_config
 
 
 def load(text):

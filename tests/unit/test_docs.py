@@ -9,7 +9,7 @@ import yaml
 from project import ROOT
 
 import relurates
-from relurates.settings.reference import reference
+from relurates.run.reference import reference
 from relurates.sweep.store import read_record
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]

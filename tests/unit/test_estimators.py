@@ -18,7 +18,8 @@ from relurates.estimators.certificate import fit_convex, largest_correlation
 from relurates.networks.shallow import ShallowNetwork, with_ones
 from relurates.studies.regression.grid import CURVE
 from relurates.studies.regression.tables import bias_variance_table
-from relurates.targets import Weierstrass, ball_points, variation_target
+from relurates.functions.points import ball_points
+from relurates.functions.targets import Weierstrass, variation_target
 
 SEEDS = st.integers(0, 10**6)
 
@@ -160,7 +161,7 @@ def test_lemma_4_6_is_above_the_rademacher_complexity_at_depth_1():
     sups = [
         largest_correlation(least_squares.Fit(x, rng.choice([-1.0, 1.0], 100), 1, 1, 1), 0.15)[0] for _ in range(20)
     ]
-    assert 0.05 < np.mean(sups) < schedules.rademacher_bound(100, 2, 1, 1)
+    assert 0.05 < np.mean(sups) < sizes.rademacher_bound(100, 2, 1, 1)
 
 
 def test_predictions_are_truncated_and_follow_the_datas_units():

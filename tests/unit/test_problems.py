@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from project import ROOT
 from scipy import stats
 
-from relurates.errors import InputError
-from relurates.margin_exponent import estimate_margin
+from relurates.base.errors import InputError
+from relurates.curves.margin_exponent import estimate_margin
 from relurates.problems import horizon, mnist
 from relurates.problems.filter import draw_filter
 from relurates.problems.pool import training_count
 from relurates.problems.population import Population
 from relurates.problems.proxy import Rescaling
 from relurates.settings.problems import Custom, Horizon, Mnist, Proxy, Sphere
-from relurates.settings.training import Architecture
+from relurates.training.settings import Architecture
 from relurates.studies.margin.download import download
 from relurates.studies.margin.prepare import write_filter, write_pool
 from relurates.studies.margin.risk import count_errors, weighted_risk

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, stats
 
-from relurates.errors import InputError
-from relurates.rates import Rate, fit_rate
-from relurates.sample_size import backtest, needed_size
+from relurates.base.errors import InputError
+from relurates.curves.rate import Rate, fit_rate
+from relurates.curves.needed_size import backtest, needed_size
 
 SIZES = np.array([499, 782, 1368, 2993, 8192, 28038])
 

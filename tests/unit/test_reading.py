@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
 from relurates.problems import custom, table
 from relurates.problems.pool import training_count
 from relurates.reading import labelled

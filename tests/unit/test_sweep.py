@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from project import ROOT
 
-from relurates.errors import InputError
-from relurates.files import atomic
-from relurates.settings.config import load_config
-from relurates.settings.resources import Resources
+from relurates.base.errors import InputError
+from relurates.base.files import atomic
+from relurates.run.config import load_config
+from relurates.sweep.resources import Resources
 from relurates.studies.margin.grid import margin_cells, resolve_sources
 from relurates.sweep.fingerprint import code_digest
 from relurates.sweep.machine import Machine

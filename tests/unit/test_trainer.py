@@ -11,9 +11,9 @@ import keras
 import numpy as np
 import pytest
 
-from relurates.checkpoint import Checkpoint
+from relurates.training.checkpoint import Checkpoint
 from relurates.networks.dense import Network
-from relurates.settings.training import Optimiser
+from relurates.training.settings import Optimiser
 from relurates.training.dense import Sample, fit_networks, in_tensorflow
 from relurates.training.losses import CLASSIFICATION
 from relurates.training.program import run_epochs

@@ -9,7 +9,7 @@ import pytest
 from project import ROOT, changed
 
 from relurates import load_results
-from relurates.settings.config import STUDIES
+from relurates.run.config import STUDIES
 
 SMOKE = {"config": "config/smoke.yaml"}
 

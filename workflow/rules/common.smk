@@ -1,132 +1,164 @@
-# The validated config, and the few functions that need to ask Snakemake about the run.
+# The run that the config describes, and the functions through which the rules ask it.
 
-import os
+import runpy
 import sys
-from collections import UserList
-from functools import cache
+from contextlib import contextmanager
 from pathlib import Path
 
-ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).parents[1]
-if (ROOT / "src").is_dir():
-    # In a clone, run the clone's code: in a job's conda environment too, and whatever copy is installed.
-    sys.path.insert(0, str(ROOT / "src"))
-    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")])))
+import joblib
+from snakemake.common.configfile import load_configfile
+from snakemake.utils import update_config
 
-from relurates.errors import InputError
-from relurates.studies.margin.grid import margin_cells, resolve_sources
-from relurates.settings.config import load_config
-from relurates.settings.problems import Dataset
-from relurates.studies.regression.grid import regression_cells
-from relurates.sweep.fingerprint import PACKAGE, code_digest, digest, file_digest
+import relurates_adapter
+
+ROOT = Path(relurates_adapter.__file__).parents[2]
+if (ROOT / "src").is_dir() and "relurates" not in sys.modules:
+    # In a clone, run the clone's code, whichever copy is installed.
+    runpy.run_path(ROOT / "workflow" / "scripts" / "load_package.py")["load_package"](ROOT / "src" / "relurates")
+
+from relurates.base.errors import InputError
+from relurates.reporting.contents import CAPTIONS
+from relurates.run import config_files
+from relurates.run.config import load_config
+from relurates.run.request import Request
+from relurates.run.run import Run
 from relurates.sweep.machine import Machine
-from relurates.sweep.schedule import Sweep
 
-try:
-    settings = load_config(config)
-    RESULTS = settings.results
-    SOURCES = resolve_sources(settings.margin, RESULTS, ROOT / "resources")
-except InputError as error:
-    print(f"Error in the config:\n{error}", file=sys.stderr, flush=True)
-    os._exit(2)  # Snakemake would wrap any exception, even SystemExit, in a report about this file
 
+@contextmanager
+def plain_errors(heading="Error: "):
+    """Snakemake would wrap any other exception in a report about this file."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"{heading}{error}")
+
+
+def read_config():
+    """The main workflow's config files, or a module's `config`, laid over the default config."""
+    if engine.changes_paths():
+        raise InputError("a `module` statement cannot give relurates a prefix. Set `results` in its config instead.")
+    files = [config_files.DEFAULT_CONFIG] if engine.is_module else config_files.base_files()
+    for path in files if engine.is_module else [*files, *workflow.configfiles]:
+        config_files.check_keys(Path(path))
+    values = {}
+    for layer in [*map(load_configfile, files), config]:
+        update_config(values, layer)
+    return load_config(values)
+
+
+def start_run(settings):
+    def read_request():
+        return Request(**engine.request(run.rule_names()))
+
+    locked = engine.locked_files() if settings.partial else []
+    run = Run(settings, read_request, engine.is_planner, locked)
+    return engine, run
+
+
+engine = relurates_adapter.Engine(workflow)
+with plain_errors("Error in the config:\n"):
+    SETTINGS = read_config()
+    if (KEY := f"{id(workflow)} {SETTINGS!r}") not in relurates_adapter.SHARED:
+        relurates_adapter.SHARED[KEY] = start_run(SETTINGS)
+engine, RUN = relurates_adapter.SHARED[KEY]
+
+OUTPUT = RUN.folder
+LOGS = f"{OUTPUT}/logs"
 ENV = str(ROOT / "envs" / "relurates.yaml")
-LOGS = f"{RESULTS}/logs"
-GRIDS = {
-    "margin": lambda: margin_cells(settings.margin, SOURCES, RESULTS),
-    "regression": lambda: regression_cells(settings.regression, RESULTS),
-}
-TRAINING_RULES = {"margin": "train", "regression": "fit"}
+
+if not engine.is_module:
+    engine.use_all_cores_by_default()
+# Start no more jobs than this machine has cores, memory and GPUs for, whatever --cores says.
+workflow.register_resource("relurates_cores", joblib.cpu_count())
+workflow.register_resource("relurates_mb", Machine.local(SETTINGS.resources, 1).memory // 10**6)
+workflow.register_resource("relurates_gpus", 1)
 
 
 wildcard_constraints:
+    study="|".join(RUN.studies),
     problem="[^/]+",
     version="[0-9a-f]+",
     seed=r"\d+",
-    batch=r"[\d-]+",
+    # The files of earlier runs are no job's output.
+    run=RUN.name or r"[\d-]+",
+    batch=rf"{RUN.name}-\d+" if RUN.name else r"[\d-]+",
 
 
-def machine(rule):
-    """The limits of this run. Snakemake knows its executor only once the rules are read."""
-    asked = workflow.resource_settings._parsed_overwrite_resources.get(rule, {})
-    gpu = any(name in asked and asked[name].value for name in ("gpu", "gres"))
-    jobs = workflow.resource_settings.nodes
-    if workflow.non_local_exec or workflow.remote_exec or (workflow.dryrun and jobs):
-        return Machine.remote(settings.resources, jobs or 1, gpu)
-    return Machine.local(settings.resources, workflow.resource_settings.cores or 1, gpu)
+def asking(function, *arguments):
+    """A function of a job's wildcards, for `input` or `params`."""
+
+    def answer(wildcards):
+        with plain_errors():
+            RUN.begin()
+            return function(*arguments, **dict(wildcards.items()))
+
+    return answer
 
 
-@cache
-def sweep(study):
-    """The study's cells. Forcing a rule or file that a cell depends on retrains the cell, in a batch."""
-    asked = workflow.dag_settings
-    forced = {*asked.forcerun, *(asked.targets if asked.forcetargets else [])}
-    forced_folders = {os.path.dirname(os.path.abspath(path)) for path in forced}
+def local_share(rule_name="", megabytes=None):
+    """The resources by which a job takes its share of this machine. On a cluster it takes none."""
 
-    def is_forced(cell):
-        if asked.forceall or TRAINING_RULES[study] in forced:
-            return True
-        if not (forced and cell.inputs):
-            return False
-        stages = {"pool", "filter", "proxy" if isinstance(cell.setup.source.problem, Dataset) else ""}
-        return bool(stages & forced) or os.path.dirname(os.path.abspath(cell.inputs[0])) in forced_folders
+    def here(amount):
+        return 0 if RUN.request.on_cluster else amount
 
-    as_in_rules = os.path.abspath if RESULTS.is_absolute() else os.path.relpath
-    named = frozenset(map(as_in_rules, {*asked.targets, *asked.forcerun}))
-    limits = machine(TRAINING_RULES[study])
-    return Sweep(
-        RESULTS / study, GRIDS[study](), limits, is_forced, settings.partial, named, not workflow.is_main_process
-    )
+    resources = {
+        "relurates_cores": lambda w: here(1),
+        "relurates_gpus": lambda w: here(int(rule_name in RUN.request.gpu_rules)),
+    }
+    if megabytes:
+        resources["mem_mb"] = megabytes
+        resources["relurates_mb"] = lambda w, attempt: here(megabytes(w, attempt))
+    return resources
 
 
-def recipe(rule, script, *ingredients):
-    """Name an empty file after the code and the settings of a rule that makes a table or a figure.
-
-    The rule takes the name as a parameter, and the file as an input that its study's target asks for. Unlike
-    the parameter, the file still reveals a change once the results are copied away from .snakemake/.
-    """
-    version = digest(code_digest(ROOT / "workflow" / "scripts" / script), ingredients)
-    return lambda wildcards: f"{RESULTS}/.recipes/{rule}/{version}"
+def stage_resources():
+    return local_share(megabytes=lambda w, attempt: attempt * RUN.source(w.study, w.problem, w.version).preparation_megabytes)
 
 
-def untracked(items):
-    """Snakemake stores a plain list in `params` as text, and reruns if that changes. Recipes decide that here."""
-    return UserList(items)
+def batch_resources(study):
+    def batch(wildcards):
+        return RUN.batch(study.name, **dict(wildcards.items()))
+
+    memory = local_share(study.cell_rule, lambda w, attempt: batch(w).memory_request(attempt))
+    return memory | {"runtime": lambda w, attempt: batch(w).runtime_request(attempt)}
 
 
-def figure(study, name, caption, subcategory):
-    """A figure's two files."""
-    stem = f"{RESULTS}/{study}/figures/{name}"
-    labels = {"figure": name}
-    caption = str(ROOT / "workflow" / "report" / f"{caption}.rst")
-    return [report(f"{stem}.png", caption, category=study, subcategory=subcategory, labels=labels), f"{stem}.pdf"]
+def cell_rules(study):
+    """Cells are computed in batches, or alone if one is asked for by its path."""
+    name = study.cell_rule
+    logs = f"{LOGS}/{study.name}"
+    receipt = f"{OUTPUT}/{study.name}/batches/{{batch}}.done.json"
+    yield name, f"Compute a batch of unfinished {study.name} cells in one process.", receipt, f"{logs}/{name}-{{batch}}.log"
+    cell = f"{SETTINGS.results}/{study.name}/cells/{{cell}}.json"
+    yield f"{name}_cell", f"Compute one {study.name} cell.", cell, f"{logs}/cells/{{cell}}.log"
 
 
-def table(study, name):
-    caption = str(ROOT / "workflow" / "report" / f"{Path(name).stem}.rst")
-    labels = {"table": name}
-    return report(f"{RESULTS}/{study}/{name}", caption, category=study, subcategory="tables", labels=labels)
+def cell_inputs(study, batch="", cell=""):
+    """Data that is made again leaves a single cell as it is."""
+    inputs = RUN.batch(study, batch, cell).inputs
+    return [RUN.sweep(study).assignments_file(batch), *inputs] if batch else ancient(inputs)
 
 
-def trained(study):
-    """The inputs of a study's table. Snakemake would not make a missing input of a table that exists."""
-    if sweep(study).batches:
-        workflow.dag.forcerules.add(workflow.get_rule(f"{study}_cells"))
-    return sweep(study).table_inputs()
+def step_inputs(name):
+    if RUN.must_run(name):
+        engine.force(name)
+    return RUN.step_inputs(name)
 
 
-def single(study, cell):
-    return sweep(study).single(f"{RESULTS}/{study}/cells/{cell}.json")
+def step_outputs(step):
+    """Those with a caption go into Snakemake's own report."""
+    outputs = []
+    for output, path in zip(step.makes, RUN.outputs([step])):
+        if output.caption:
+            labels = {"figure": Path(path).stem} if path.endswith(".png") else {"table": Path(path).name}
+            caption = str(CAPTIONS / f"{output.caption}.rst")
+            path = report(path, caption, category=step.study, subcategory=output.section, labels=labels)
+        outputs.append(path)
+    return outputs
 
 
-def cells_recipe(study):
-    return lambda wildcards: recipe(f"{study}_cells", f"{study}_cells.py", sweep(study).table_digest)(wildcards)
+def closing_lines():
+    from relurates.reporting.summary import closing_summary
 
-
-def fit_to_this_machine():
-    """Start no more jobs than there are cores, memory and GPUs for, whatever --cores says."""
-    limits = Machine.local(settings.resources, workflow.cores)
-    workflow.register_resource("_cores", limits.workers)
-    memory = max(limits.memory // 10**6, *(source.preparation_megabytes for source in SOURCES.values()))
-    for name, amount in {"mem_mb": memory, "gpu": 1}.items():
-        if name not in workflow.global_resources:
-            workflow.register_resource(name, amount)
+    return closing_summary(RUN.studies.values(), OUTPUT, engine.built_files())

@@ -1,104 +1,110 @@
 # From raw points to the margin filter, once for each problem and seed (margin paper, §2.1.1).
+# A look at an unfinished sweep submits nothing, so there these rules are local.
 
-DATA = f"{RESULTS}/margin/data/{{problem}}/{{version}}/seed{{seed}}"
-DATA_LOG = f"{LOGS}/margin/{{problem}}-{{version}}-seed{{seed}}"
+DATA = f"{OUTPUT}/{{study}}/data/{{problem}}/{{version}}/seed{{seed}}"
+DATA_LOG = f"{LOGS}/{{study}}/{{problem}}-{{version}}-seed{{seed}}"
 
 
 rule download:
     """Fetch all of MNIST, for digits other than 0 and 1."""
     output:
-        f"{RESULTS}/downloads/mnist.npz",
+        f"{OUTPUT}/downloads/mnist.npz",
     log:
         f"{LOGS}/download.log",
     localrule: True
     conda:
         ENV
+    params:
+        task=asking(RUN.downloading),
     message:
         "Downloading MNIST"
     script:
-        "../scripts/download.py"
+        "../scripts/job.py"
 
 
 rule pool:
     """Draw the points, or load, split and oversample them."""
     input:
-        # The file's contents are in {version}, so its time does not matter.
-        source=lambda w: [ancient(str(file)) for file in [SOURCES[w.problem].file] if file],
+        lambda w: ancient(asking(RUN.stage_inputs, "pool")(w)),
     output:
         f"{DATA}/pool.npy",
     log:
         f"{DATA_LOG}-pool.log",
-    priority: 2
+    priority: 10
+    localrule: SETTINGS.partial
     conda:
         ENV
     resources:
-        mem_mb=lambda w, attempt: attempt * SOURCES[w.problem].preparation_megabytes,
+        **stage_resources(),
     params:
-        source=lambda w: SOURCES[w.problem],
+        task=asking(RUN.preparing, "pool"),
     message:
         "Drawing the points of {wildcards.problem}, seed {wildcards.seed}"
     script:
-        "../scripts/pool.py"
+        "../scripts/job.py"
 
 
 rule scaling:
     """Record how a table's pool is scaled, for the networks that `keep_models` saves."""
     input:
-        f"{DATA}/pool.npy",
+        asking(RUN.stage_inputs, "scaling"),
     output:
         f"{DATA}/scaling.npy",
     log:
         f"{DATA_LOG}-scaling.log",
-    priority: 2
+    priority: 10
+    localrule: SETTINGS.partial
     conda:
         ENV
     resources:
-        mem_mb=lambda w, attempt: attempt * SOURCES[w.problem].preparation_megabytes,
+        **stage_resources(),
     params:
-        source=lambda w: SOURCES[w.problem],
+        task=asking(RUN.preparing, "scaling"),
     message:
         "Recording the scaling of {wildcards.problem}, seed {wildcards.seed}"
     script:
-        "../scripts/scaling.py"
+        "../scripts/job.py"
 
 
 rule proxy:
     """Train Φ0, whose output stands in for the distance to an unknown boundary."""
     input:
-        f"{DATA}/pool.npy",
+        asking(RUN.stage_inputs, "proxy"),
     output:
         f"{DATA}/proxy.npz",
     log:
         f"{DATA_LOG}-proxy.log",
-    priority: 2
+    priority: 10
+    localrule: SETTINGS.partial
     conda:
         ENV
     resources:
-        mem_mb=lambda w, attempt: attempt * SOURCES[w.problem].preparation_megabytes,
+        **stage_resources(),
     params:
-        source=lambda w: SOURCES[w.problem],
+        task=asking(RUN.preparing, "proxy"),
     message:
         "Training Φ0 for {wildcards.problem}, seed {wildcards.seed}"
     script:
-        "../scripts/proxy.py"
+        "../scripts/job.py"
 
 
 rule filter:
     """Decide up to which γ each point survives."""
     input:
-        f"{DATA}/pool.npy",
-        branch(lambda w: isinstance(SOURCES[w.problem].problem, Dataset), then=f"{DATA}/proxy.npz"),
+        asking(RUN.stage_inputs, "filter"),
     output:
         f"{DATA}/filter.npy",
     log:
         f"{DATA_LOG}-filter.log",
-    priority: 2
+    priority: 10
     localrule: True
     conda:
         ENV
+    resources:
+        **local_share(),
     params:
-        source=lambda w: SOURCES[w.problem],
+        task=asking(RUN.preparing, "filter"),
     message:
         "Filtering {wildcards.problem}, seed {wildcards.seed}"
     script:
-        "../scripts/filter.py"
+        "../scripts/job.py"

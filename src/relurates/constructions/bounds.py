@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
 
 
 @dataclass(frozen=True)

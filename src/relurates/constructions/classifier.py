@@ -8,11 +8,11 @@ from itertools import combinations, pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from relurates.base.errors import InputError
+from relurates.base.seeding import generator
 from relurates.constructions.horizons import box_points, fit_horizon, sphere_horizon
-from relurates.errors import InputError
+from relurates.functions.targets import Function, evaluate
 from relurates.networks.dense import Network
-from relurates.seeding import generator
-from relurates.targets import Function, evaluate
 
 MAX_WEIGHTS = 10**8  # entries of the dense matrices, zeros included
 

@@ -5,10 +5,10 @@ from itertools import combinations_with_replacement, count
 
 import numpy as np
 
-from relurates.constructions.limits import check_compression, moment_count
-from relurates.errors import InputError
+from relurates.base.errors import InputError
+from relurates.base.seeding import generator
 from relurates.networks.shallow import ShallowNetwork
-from relurates.seeding import generator
+from relurates.theory.limits import check_compression, moment_count
 
 
 def sample_neurons(network: ShallowNetwork, width: int, seed: int = 0) -> ShallowNetwork:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from relurates.constructions.limits import least_depth
-from relurates.errors import InputError
+from relurates.base.errors import InputError
+from relurates.base.seeding import generator
 from relurates.networks.convolutional import ConvolutionalNetwork, bias_pattern
 from relurates.networks.dense import Network
 from relurates.networks.shallow import ShallowNetwork
-from relurates.seeding import generator
+from relurates.theory.limits import least_depth
 
 NEGLIGIBLE = 1e-13
 ACCURACY = 1e-9

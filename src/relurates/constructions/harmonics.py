@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 from scipy import interpolate, special
 
-from relurates.errors import InputError
-from relurates.targets import Function
+from relurates.base.errors import InputError
+from relurates.functions.targets import Function
 
 
 def activation_coefficients(dim: int, power: int, count: int) -> np.ndarray:

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from scipy import linalg
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
+from relurates.functions import bump
+from relurates.functions.points import sphere_points
+from relurates.functions.targets import Function, evaluate, smooth_step
 from relurates.networks.dense import Network
-from relurates.problems import horizon as bump
-from relurates.targets import Function, evaluate, smooth_step, sphere_points
 
 MAX_FITTED_WIDTH = 4096
 

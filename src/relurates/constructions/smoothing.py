@@ -6,6 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from relurates.base.errors import InputError
+from relurates.base.seeding import generator
 from relurates.constructions.harmonics import (
     FourierSeries,
     Series,
@@ -14,11 +16,10 @@ from relurates.constructions.harmonics import (
     activation_coefficients,
     sphere_rule,
 )
-from relurates.constructions.limits import MAX_NEURONS, MAX_POWER, check_degree, degree_for
-from relurates.errors import InputError
+from relurates.functions.points import ball_points, sphere_points
+from relurates.functions.targets import Function, evaluate, smooth_step
 from relurates.networks.shallow import ShallowNetwork, with_ones
-from relurates.seeding import generator
-from relurates.targets import Function, ball_points, evaluate, smooth_step, sphere_points
+from relurates.theory.limits import MAX_NEURONS, MAX_POWER, check_degree, degree_for
 
 # The lift fades out between these heights: the edge of the unit ball, and the radius √7.
 FULL, GONE = 2**-0.5, 8**-0.5

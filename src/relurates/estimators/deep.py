@@ -7,10 +7,10 @@ import tensorflow as tf
 
 from relurates.networks.dense import Network
 from relurates.networks.shallow import ShallowNetwork, kappa
-from relurates.settings.training import Optimiser
-from relurates.training.dense import Sample, fit_networks
+from relurates.training.dense import Start, fit_networks
 from relurates.training.layers import Tensors
 from relurates.training.program import Objective
+from relurates.training.settings import Optimiser
 from relurates.training.trainer import shuffles
 
 BATCH_SIZE = 64
@@ -38,7 +38,8 @@ SQUARED_ERROR = Objective(lambda outputs, y: (outputs - y) ** 2, project)
 
 def widen(shallow: ShallowNetwork, width: int, depth: int, rng: np.random.Generator) -> Network:
     """The same function with W units in each layer. The extra units are random, and the output ignores them."""
-    used, network = shallow.to_dense(depth), Network.glorot((shallow.dim, *[width] * depth, 1), rng)
+    used = shallow.to_dense(depth)
+    network = Network.glorot((shallow.dim, *[width] * depth, 1), rng)
     for matrix, bias, own_matrix, own_bias in zip(
         network.weights, network.biases, used.weights, used.biases, strict=True
     ):
@@ -47,7 +48,8 @@ def widen(shallow: ShallowNetwork, width: int, depth: int, rng: np.random.Genera
         matrix /= lengths
         bias /= lengths
         matrix[:, : len(own_bias)] = 0
-        matrix[: len(own_matrix), : len(own_bias)], bias[: len(own_bias)] = own_matrix, own_bias
+        matrix[: len(own_matrix), : len(own_bias)] = own_matrix
+        bias[: len(own_bias)] = own_bias
     return network
 
 
@@ -61,21 +63,23 @@ def fit_deep(
     rng: np.random.Generator,
 ) -> Network:
     """Train a network of `shape` (W, L) from the best one of depth 1, which is kept if training does not beat it."""
-    (width, depth), seed = shape, rng.integers(2**32)
+    width, depth = shape
+    seed = rng.integers(2**32)
     epochs = math.ceil(steps / math.ceil(len(y) / BATCH_SIZE))
     # With ε = 1, Adam is gradient descent with momentum. Its usual rescaling of each coordinate would fight the
     # projection, and walk away from a constrained minimum.
     optimiser = Optimiser(
         learning_rate=0.3 / max(3, bound), epsilon=1, batch_size=BATCH_SIZE, max_epochs=epochs, patience=epochs
     )
-    sample = Sample(lambda: widen(shallow, width, depth, np.random.default_rng(seed)), x, y, shuffles(len(y), rng))
-    [(trained, _)] = fit_networks([sample], SQUARED_ERROR, optimiser, bound)
-    networks = [within(network, bound) for network in (sample.start(), trained)]
+    start = Start(lambda: widen(shallow, width, depth, np.random.default_rng(seed)), x, y, shuffles(len(y), rng))
+    [(trained, _)] = fit_networks([start], SQUARED_ERROR, optimiser, bound)
+    networks = [within(network, bound) for network in (start.network(), trained)]
     return min(networks, key=lambda network: np.nan_to_num(np.mean((network(x) - y) ** 2), nan=np.inf))
 
 
 def within(network: Network, bound: float) -> Network:
     """In float64, and without the excess over M that float32 leaves."""
-    weights, biases = ([array.astype(float) for array in part] for part in (network.weights, network.biases))
+    weights = [matrix.astype(float) for matrix in network.weights]
+    biases = [bias.astype(float) for bias in network.biases]
     excess = max(1, kappa(network) / bound)
     return Network([*weights[:-1], weights[-1] / excess], [*biases[:-1], biases[-1] / excess])

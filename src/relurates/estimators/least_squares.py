@@ -7,8 +7,8 @@ import numpy as np
 from scipy import optimize
 
 from relurates.estimators.l1_ball import on_l1_ball, with_signs
+from relurates.functions.points import sphere_points
 from relurates.networks.shallow import activate, row_blocks, with_ones
-from relurates.targets import sphere_points
 
 # Points × neurons that the direction search of one round may evaluate: about a quarter of a second.
 SLIDING_WORK = 10**8

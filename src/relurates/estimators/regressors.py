@@ -12,13 +12,13 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from relurates import schedules
+from relurates.base.errors import InputError
 from relurates.constructions.convolution import compile_cnn
-from relurates.errors import InputError
 from relurates.estimators.certificate import fit_convex
 from relurates.estimators.least_squares import Fit
 from relurates.estimators.refinement import refine, use_spare_units
 from relurates.networks.shallow import ShallowNetwork, kappa
+from relurates.theory import sizes
 
 # A shallow fit ends when its rounds lower the loss by less than this share.
 STALLED = 2e-3
@@ -62,18 +62,30 @@ class NetworkRegressor(RegressorMixin, BaseEstimator, ABC):
         self._validate_params()
         x, targets = validate_data(self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2)
         targets = targets.astype(float)
-        self.centre_, self.radii_, self.mean_, self.spread_ = np.zeros(x.shape[1]), np.ones(x.shape[1]), 0.0, 1.0
-        if self.standardise:
-            self.centre_, self.radii_ = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
-            self.radii_ *= np.linalg.norm((x - self.centre_) / self.radii_, axis=1).max() or 1
-            self.mean_, self.spread_ = targets.mean(), targets.std() or 1
-        elif (radius := np.linalg.norm(x, axis=1).max()) > 1 + 1e-9:
-            raise InputError(f"without `standardise`, X must lie in the unit ball; a row has length {radius:.3g}")
-        x, targets = (x - self.centre_) / self.radii_, (targets - self.mean_) / self.spread_
-        self.level_, self.certified_ = self.truncation * math.log(len(x)), False
+        self.fit_standardisation(x, targets)
+        x = (x - self.centre_) / self.radii_
+        targets = (targets - self.mean_) / self.spread_
+        self.level_ = self.truncation * math.log(len(x))
+        self.certified_ = False
         self.minimise(x, targets, np.random.default_rng(check_random_state(self.random_state).randint(2**31)))
         self.train_loss_ = float(np.mean((self.network_(x) - targets) ** 2) * self.spread_**2)
         return self
+
+    def fit_standardisation(self, x: np.ndarray, y: np.ndarray) -> None:
+        """Set the `centre_` and `radii_` of the inputs, and the `mean_` and `spread_` of the outputs."""
+        if self.standardise:
+            self.centre_ = x.mean(axis=0)
+            self.radii_ = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
+            self.radii_ *= np.linalg.norm((x - self.centre_) / self.radii_, axis=1).max() or 1
+            self.mean_ = y.mean()
+            self.spread_ = y.std() or 1
+            return
+        if (radius := np.linalg.norm(x, axis=1).max()) > 1 + 1e-9:
+            raise InputError(f"without `standardise`, X must lie in the unit ball; a row has length {radius:.3g}")
+        self.centre_ = np.zeros(x.shape[1])
+        self.radii_ = np.ones(x.shape[1])
+        self.mean_ = 0.0
+        self.spread_ = 1.0
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
@@ -100,8 +112,8 @@ class ShallowRegressor(NetworkRegressor):
         self.random_state = random_state
 
     def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
-        width, norm = schedules.shallow(len(x), x.shape[1], self.smoothness, self.power)
-        self.width_, self.norm_bound_ = schedules.checked_width(self.width_scale * width), self.norm_scale * norm
+        width, norm = sizes.shallow(len(x), x.shape[1], self.smoothness, self.power)
+        self.width_, self.norm_bound_ = sizes.checked_width(self.width_scale * width), self.norm_scale * norm
         fit = Fit(x, y, self.norm_bound_, self.power, order=2).improve(self.width_, STALLED, self.effort, rng)
         self.network_ = ShallowNetwork(fit.vectors, fit.coefficients, self.power)
         self.norm_, self.neurons_ = self.network_.norm, self.network_.width
@@ -134,10 +146,10 @@ class NormConstrainedRegressor(NetworkRegressor):
         self.random_state = random_state
 
     def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
-        width, norm = schedules.norm_constrained(len(x), x.shape[1], self.smoothness)
+        width, norm = sizes.norm_constrained(len(x), x.shape[1], self.smoothness)
         self.norm_bound_ = self.norm_scale * norm
-        self.rademacher_bound_ = schedules.rademacher_bound(len(x), x.shape[1], self.depth, self.norm_bound_)
-        least_width = schedules.checked_width(self.width_scale * width) if self.depth > 1 else 0
+        self.rademacher_bound_ = sizes.rademacher_bound(len(x), x.shape[1], self.depth, self.norm_bound_)
+        least_width = sizes.checked_width(self.width_scale * width) if self.depth > 1 else 0
         fit, gap = fit_convex(x, y, self.norm_bound_, self.tolerance, self.effort, rng)
         shallow = ShallowNetwork.normalised(fit.vectors, fit.coefficients)
         if self.depth == 1:
@@ -179,10 +191,11 @@ class ConvolutionalRegressor(NetworkRegressor):
         self.random_state = random_state
 
     def minimise(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> None:
-        (size, dim), reach = x.shape, self.filter_length
-        self.width_, self.depth_ = schedules.cnn_shape(size, dim, self.smoothness, self.depth_scale, reach)
-        bound = self.norm_scale * schedules.shallow(size, dim, self.smoothness)[1]
+        size, dim = x.shape
+        self.width_, self.depth_ = sizes.cnn_shape(size, dim, self.smoothness, self.depth_scale, self.filter_length)
+        bound = self.norm_scale * sizes.shallow(size, dim, self.smoothness)[1]
         fit = Fit(x, y, bound, power=1, order=2).improve(self.width_, STALLED, self.effort, rng)
         shallow = ShallowNetwork(fit.vectors, fit.coefficients)
         self.norm_, self.start_loss_ = shallow.norm, fit.loss * self.spread_**2
-        self.network_ = refine(use_spare_units(compile_cnn(shallow, reach, self.depth_), x, y, rng), x, y, self.steps)
+        compiled = compile_cnn(shallow, self.filter_length, self.depth_)
+        self.network_ = refine(use_spare_units(compiled, x, y, rng), x, y, self.steps)

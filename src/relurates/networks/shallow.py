@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
 from relurates.networks.dense import Network
 
 # Activations are computed in blocks that stay in a core's cache.

@@ -1,47 +1,109 @@
-"""Boundaries that are known in closed form."""
+"""Problems whose boundary is known in closed form."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, ClassVar
 
 import numpy as np
+from pydantic import Field
 
+from relurates.base.seeding import generator
+from relurates.base.settings import Whole
+from relurates.problems.classification import ClassificationProblem, PoolSize
+from relurates.problems.data_file import DataFile
 from relurates.problems.pool import make_pool
-from relurates.seeding import generator
-from relurates.settings.problems import Geometric
+from relurates.problems.population import FilteredPopulation
+from relurates.problems.problem import Workload
+from relurates.problems.risk import Labelled, Weighted
+
+# The weighted estimate leaves out this much mass next to the boundary.
+SMALLEST_LEVEL = 1e-12
 
 
-@dataclass(frozen=True)
-class Geometry(ABC):
+class GeometricProblem(ClassificationProblem):
     """A boundary along which a point's position is independent of its distance.
 
     The pool then holds distances alone and positions are drawn on use, so its size does not grow with d.
     """
 
-    dim: int
+    independent_cells = True
     reach: ClassVar[float]  # distances are uniform on (0, reach] before the filter
     radius: ClassVar[float]  # the filter's c; 0 keeps every point
-    section_labels: ClassVar[tuple[str, str]]
+
+    dim: Annotated[Whole, Field(ge=2, le=100_000)]
+    """Input dimension d."""
+    train_pool: PoolSize = 620_000
+    """Training points before the filter. A fifth of the sphere's survive γ = 5."""
+    test_pool: PoolSize = 2_030_000
+    """Test points before the filter."""
+    risk_points: Annotated[Whole, Field(ge=100, le=10**8)] = 65_536
+    """Points of the weighted risk estimate."""
 
     @abstractmethod
     def place(self, offset: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Random points (n, d) at the signed distances `offset`. The label is 1 where that is positive."""
 
     @abstractmethod
-    def quantile(self, level: np.ndarray, margin_exponent: float) -> np.ndarray:
+    def quantile(self, level: np.ndarray, gamma: float) -> np.ndarray:
         """The distance within which the share `level` of the filtered distribution lies."""
 
-    @abstractmethod
-    def section(self, x: np.ndarray) -> np.ndarray:
-        """Two coordinates (n, 2) in which the boundary is a curve, for figures."""
-
-    def survivor_distance(self, distance: np.ndarray, margin_exponent: float) -> np.ndarray:
+    def survivor_distance(self, distance: np.ndarray, gamma: float) -> np.ndarray:
         """Where the pool's survivors lie at this γ."""
         return distance
 
-    def draw_pool(self, problem: Geometric, seed: int) -> np.ndarray:
-        distances, labels = [], []
-        for side, count in (("train", problem.train_pool), ("test", problem.test_pool)):
-            distances.append(self.reach * (1 - generator("distance", self.dim, side, seed).random(count)))
+    def dimension(self) -> int:
+        return self.dim
+
+    def draw_pool(self, files: Sequence[DataFile], seed: int) -> np.ndarray:
+        distances = []
+        labels = []
+        for side, count in (("train", self.train_pool), ("test", self.test_pool)):
+            rng = generator("distance", self.dim, side, seed)
+            distances.append(self.reach * (1 - rng.random(count)))
             labels.append(np.arange(count) % 2 == 1)
-        return make_pool(None, np.concatenate(labels), np.concatenate(distances), problem.train_pool)
+        return make_pool(None, np.concatenate(labels), np.concatenate(distances), self.train_pool)
+
+    def filter_distances(self, pool: np.ndarray, folder: Path) -> tuple[np.ndarray, float]:
+        return pool["distance"].astype(float), self.radius
+
+    def population(self, folder: Path, seed: int, gamma: float) -> "GeometricPopulation":
+        return GeometricPopulation(self, folder, seed, gamma)
+
+    def pool_rows(self, dim: int) -> int:
+        return self.train_pool + self.test_pool
+
+    def workload(self, dim: int, size: int, gamma: float) -> Workload:
+        test_points = self.counted_points(dim) + self.risk_points
+        return replace(super().workload(dim, size, gamma), test_points=test_points, pool_bytes=30 * self.pool_rows(dim))
+
+
+class GeometricPopulation(FilteredPopulation):
+    """Survivors that get fresh positions at each use."""
+
+    def __init__(self, problem: GeometricProblem, folder: Path, seed: int, gamma: float) -> None:
+        super().__init__(folder, seed, gamma, problem.test_size)
+        self.problem = problem
+
+    @property
+    def dim(self) -> int:
+        return self.problem.dim
+
+    def distance(self, rows: np.ndarray) -> np.ndarray:
+        return self.problem.survivor_distance(super().distance(rows), self.gamma)
+
+    def points(self, rows: np.ndarray, rng: np.random.Generator) -> Labelled:
+        label = self.pool["label"][rows]
+        offset = np.where(label, 1, -1) * self.distance(rows)
+        return self.problem.place(offset, rng).astype(np.float32), label
+
+    def weighted_set(self, size: int) -> Iterator[Weighted]:
+        """Draw the distance's quantile level log-uniformly, so every decade of risk gets as many points."""
+        rng = generator("risk", self.gamma, size, self.seed)
+        count = self.problem.risk_points
+        for start in range(0, count, self.chunk_rows):
+            level = SMALLEST_LEVEL ** rng.random(min(self.chunk_rows, count - start))
+            label = rng.random(len(level)) < 0.5
+            offset = np.where(label, 1, -1) * self.problem.quantile(level, self.gamma)
+            yield self.problem.place(offset, rng), label, level

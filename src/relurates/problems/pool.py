@@ -9,11 +9,12 @@ import numpy as np
 def make_pool(x: np.ndarray | None, label: np.ndarray, distance: np.ndarray | None, train: int) -> np.ndarray:
     """Join the fields of a pool whose first `train` points are for training.
 
-    `distance` is None where Φ0 has to supply it, and `x` where a `Geometry` places the points.
+    `distance` is None where Φ0 has to supply it, and `x` where a `GeometricProblem` places the points.
     """
     dim = 0 if x is None else x.shape[1]
     pool = np.zeros(len(label), [("x", "f4", (dim,)), ("distance", "f4"), ("label", "?"), ("test", "?")])
-    pool["label"], pool["test"][train:] = label, True
+    pool["label"] = label
+    pool["test"][train:] = True
     pool["distance"] = np.nan if distance is None else distance
     if x is not None:
         pool["x"] = x

@@ -1,15 +1,32 @@
 """The proxy distance |½ − t(Φ0(x))| (margin paper, equation 17), from Φ0's logits."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
-from scipy import optimize
+import scipy  # loads each submodule on first use
+from pydantic import Field
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
+from relurates.base.settings import Count, Fraction, Positive, Section, Whole
 from relurates.problems.filter import PROXY_RADIUS
-from relurates.settings.problems import Proxy
 
 CALIBRATION_EXPONENT = 5
+
+
+class Proxy(Section):
+    """The network Φ0, whose output stands in for the distance to the boundary."""
+
+    hidden: Annotated[list[Annotated[Whole, Field(ge=1, le=4096)]], Field(min_length=1)] = [48, 32, 16]
+    """Hidden widths."""
+    steps: Count = 11_500
+    """Adam steps at batch 32, rounded up to whole epochs. The default is 20 epochs of MNIST."""
+    learning_rate: Positive = 1e-5
+    """Adam's step size."""
+    band: Annotated[float, Field(ge=0, le=0.5)] = 0.001
+    """Share of the well-predicted training points, nearest to ½, that count as the boundary."""
+    survival: Fraction = 0.5
+    """Φ0's temperature is set so that this share of the training points survives γ = 5."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +64,10 @@ class Rescaling:
             return np.mean((distance / PROXY_RADIUS) ** CALIBRATION_EXPONENT) - settings.survival
 
         # Colder, the band's edge would round to 0 or 1. Hotter, t is already linear in the logit.
-        cold, hot = np.log(max(band / 20, np.abs(kept).min() / 100)), np.log(100 * np.abs(kept).max())
+        cold = np.log(max(band / 20, np.abs(kept).min() / 100))
+        hot = np.log(100 * np.abs(kept).max())
         if surplus(cold) * surplus(hot) < 0:
-            return at(optimize.brentq(surplus, cold, hot))
+            return at(scipy.optimize.brentq(surplus, cold, hot))
         return at(min(cold, hot, key=lambda end: abs(surplus(end))))
 
     def output(self, logit: np.ndarray | float) -> np.ndarray:

@@ -4,22 +4,23 @@ import math
 
 import numpy as np
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
+from relurates.base.seeding import generator
 from relurates.problems.pool import make_pool
-from relurates.seeding import generator
-from relurates.settings.problems import Dataset
 
 # SMOTE interpolates towards one of five neighbours of the same class.
 MIN_CLASS_SIZE = 6
 
 
-def split_pool(x: np.ndarray, label: np.ndarray, problem: Dataset, seed: int, scale: bool) -> np.ndarray:
+def split_pool(
+    x: np.ndarray, label: np.ndarray, seed: int, test_fraction: float, smote_factor: float | None, scale: bool
+) -> np.ndarray:
     """A training and a test side. Nothing that is learnt from one side touches the other.
 
     With `scale`, each feature's range on the training side becomes [0, 1]; test values may fall outside it.
     """
     rng = generator("split", seed)
-    held_out = hold_out(label, problem.test_fraction, rng)
+    held_out = hold_out(label, test_fraction, rng)
     sides = [(x[rows], label[rows]) for rows in (~held_out, held_out)]
     if scale:
         low, span = feature_ranges(sides[0][0])
@@ -27,15 +28,16 @@ def split_pool(x: np.ndarray, label: np.ndarray, problem: Dataset, seed: int, sc
             points -= low
             points /= span
     sides = [(points.astype(np.float32), labels) for points, labels in sides]
-    if problem.smote:
-        sides = [oversample(*side, problem.smote_factor, rng) for side in sides]
-    x, label = (np.concatenate(parts) for parts in zip(*sides, strict=True))
-    return make_pool(x, label, None, train=len(sides[0][1]))
+    if smote_factor:
+        sides = [oversample(points, labels, smote_factor, rng) for points, labels in sides]
+    (train_x, train_label), (test_x, test_label) = sides
+    return make_pool(np.concatenate([train_x, test_x]), np.concatenate([train_label, test_label]), None, len(train_x))
 
 
-def pool_scaling(x: np.ndarray, label: np.ndarray, problem: Dataset, seed: int) -> np.ndarray:
+def pool_scaling(x: np.ndarray, label: np.ndarray, seed: int, test_fraction: float) -> np.ndarray:
     """The factor and the offset (2, d) that take rows of `x` to the points of `split_pool`."""
-    low, span = feature_ranges(x[~hold_out(label, problem.test_fraction, generator("split", seed))])
+    held_out = hold_out(label, test_fraction, generator("split", seed))
+    low, span = feature_ranges(x[~held_out])
     return np.stack([1 / span, -low / span])
 
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
 
 SEPARATORS = "\t;,|"
 HEADER_WITHIN = 100  # lines

@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
 from relurates.reading.formats import Sheet, no_column, open_sheet, plain
+from relurates.reading.layout import Layout
 from relurates.reading.numbers import decimal_mark, is_text, to_numbers
-from relurates.settings.problems import Table
 
 MAX_VALUES = 10**8  # rows × features
 # What pandas calls the row index that it saves as a first or an extra column.
@@ -33,21 +33,21 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def choose_columns(sheet: Sheet, problem: Table) -> tuple[int, list[int]]:
+def choose_columns(sheet: Sheet, layout: Layout) -> tuple[int, list[int]]:
     """The positions of the label and of the features."""
     keys = [plain(name) for name in sheet.names]
-    for key, name in [("label", problem.label), *(("ignore", name) for name in problem.ignore)]:
+    for key, name in [("label", layout.label), *(("ignore", name) for name in layout.ignore)]:
         if plain(name) not in keys:
             raise no_column(key, name, sheet.names)
-    if keys.count(plain(problem.label)) > 1:
-        raise InputError(f"{keys.count(plain(problem.label))} columns are called {problem.label!r}")
-    left_out = {"", *INDEX_NAMES, *map(plain, [problem.label, *problem.ignore])}
+    if keys.count(plain(layout.label)) > 1:
+        raise InputError(f"{keys.count(plain(layout.label))} columns are called {layout.label!r}")
+    left_out = {"", *INDEX_NAMES, *map(plain, [layout.label, *layout.ignore])}
     features = [index for index, key in enumerate(keys) if key not in left_out]
     if not features:
         raise InputError("no column is left as a feature")
     # A text file's length is an estimate, so only a clear excess is refused before reading.
     check_size(sheet.rows * 2 // 3 if sheet.separator else sheet.rows, len(features))
-    return keys.index(plain(problem.label)), features
+    return keys.index(plain(layout.label)), features
 
 
 def check_size(rows: int, features: int) -> None:
@@ -55,18 +55,18 @@ def check_size(rows: int, features: int) -> None:
         raise InputError(f"{rows:,} or more rows of {features:,} features exceed the limit of {MAX_VALUES:,} values")
 
 
-def count_features(path: Path, problem: Table) -> int:
+def count_features(path: Path, layout: Layout) -> int:
     with naming(path):
-        return len(choose_columns(open_sheet(path, problem.label, problem.encoding), problem)[1])
+        return len(choose_columns(open_sheet(path, layout.label, layout.encoding), layout)[1])
 
 
-def read_labelled(path: Path, problem: Table) -> tuple[np.ndarray, np.ndarray]:
+def read_labelled(path: Path, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     """Features (n, d) in float64, and whether each row is of the second class."""
     with naming(path):
-        sheet = open_sheet(path, problem.label, problem.encoding)
-        label, features = choose_columns(sheet, problem)
-        names, decimal = [sheet.names[index] for index in features], problem.decimal
-        classes = Classes(sheet.names[label], problem.classes)
+        sheet = open_sheet(path, layout.label, layout.encoding)
+        label, features = choose_columns(sheet, layout)
+        names, decimal = [sheet.names[index] for index in features], layout.decimal
+        classes = Classes(sheet.names[label], layout.classes)
         blocks, labels = [], []
         for rows, columns in filled_rows(sheet):
             codes = classes.encode(columns[label], rows)

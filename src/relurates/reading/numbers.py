@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from relurates.errors import InputError
+from relurates.base.errors import InputError
 
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 MISSING = {"", "na", "n/a", "nan", "null", "none", "?", "-", "#n/a"}

@@ -1,1 +1,1 @@
-"""The four studies: each turns its part of the config into cells."""
+"""The four studies. `study.py` is the contract."""

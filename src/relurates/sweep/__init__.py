@@ -1,1 +1,1 @@
-"""Many small cells, each with its own result file, trained in a few long jobs."""
+"""Many small cells, each with its own result file, computed in a few long jobs."""

@@ -1,41 +1,25 @@
 """The unit of work."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, Self
 
-# A training process before its first cell: Python, TensorFlow and XLA's compiler.
-PROCESS_BYTES = 780 * 10**6
+from relurates.learners.cost import Cost
+from relurates.sweep.machine import Machine
+from relurates.sweep.revisions import Part
+from relurates.sweep.source import Source
+from relurates.training.checkpoint import Checkpoint
+from relurates.training.settings import CPU
 
-
-@dataclass(frozen=True)
-class Cost:
-    """Estimates that pack cells into jobs and size the jobs' requests."""
-
-    memory: int  # bytes, on top of `process`
-    cpu_seconds: float
-    gpu_seconds: float  # its share of a full card
-    gpu_latency: float = 0  # seconds that a GPU needs however small the network; a stack pays them once
-    compile_seconds: float = 0
-    width: int = 0  # for resources.max_width
-    process: int = PROCESS_BYTES
-
-    @property
-    def needs(self) -> dict[str, int]:
-        """The arguments of `Machine.refusal`."""
-        return {"memory": self.process + self.memory, "width": self.width}
+Result = dict[str, Any]
 
 
 class Cell(ABC):
     """One point of a study's grid. Its `path` holds a hash of everything else that decides its result."""
 
     path: str
-
-    @property
-    @abstractmethod
-    def parameters(self) -> dict[str, Any]:
-        """Its columns in `cells.csv`."""
+    # Its place in the grid, as columns of cells.csv.
+    parameters: dict[str, Any]
 
     @property
     @abstractmethod
@@ -44,16 +28,43 @@ class Cell(ABC):
 
     @property
     @abstractmethod
+    def parts(self) -> list[Part]:
+        """The code that decides its result."""
+
+    @property
+    @abstractmethod
     def cost(self) -> Cost: ...
 
     @property
     @abstractmethod
-    def program(self) -> Hashable:
-        """Equal for cells that are cheaper in one process, since they share a compiled program."""
+    def group(self) -> dict[str, Any]:
+        """The columns of its row in the plan."""
+
+    @classmethod
+    @abstractmethod
+    def compute(cls, stack: Sequence[Self], checkpoints: Sequence[Checkpoint]) -> Iterable[Result]:
+        """The result of each cell of a stack, in order. A result with `rows` stands for several rows of cells.csv."""
+
+    def start(self, machine: Machine) -> str:
+        """Load what it needs, and return the name of the device that it will run on."""
+        return CPU
+
+    def skipped(self, machine: Machine) -> Result | None:
+        """Its result if it cannot be computed. With `needs`, a larger machine could compute it."""
+        return refused(self.cost, machine)
+
+    def blank_rows(self) -> list[dict[str, Any]]:
+        """Its rows of cells.csv while it has no result, apart from its `parameters`."""
+        return [{}]
 
     @property
-    def stack(self) -> Hashable:
-        """Equal for cells that can train side by side."""
+    def program(self) -> Hashable:
+        """Equal for cells that are cheaper in one process, since they share a compiled program."""
+        return self.path
+
+    @property
+    def stack_key(self) -> Hashable:
+        """Equal for cells that can train side by side, as a stack."""
         return self.path
 
     @property
@@ -62,14 +73,23 @@ class Cell(ABC):
         return None
 
     @property
+    def source(self) -> Source | None:
+        return None
+
+    @property
     def inputs(self) -> list[str]:
-        """The files that it reads."""
+        """The prepared files that it reads."""
         return []
 
     @property
     def model(self) -> str | None:
-        """Where its network is to be saved, if it is."""
+        """Where its fitted model is to be saved, if it is."""
         return None
 
     def __str__(self) -> str:
         return " ".join(f"{key}={value}" for key, value in self.parameters.items() if value is not None)
+
+
+def refused(cost: Cost, machine: Machine) -> Result | None:
+    reason = machine.refusal(**cost.needs)
+    return {"status": "skipped", "reason": reason, "needs": cost.needs} if reason else None

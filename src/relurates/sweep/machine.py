@@ -1,16 +1,14 @@
 """What a run may use."""
 
-import platform
 from dataclasses import dataclass
 from typing import Self
 
 import joblib
 import psutil
 
-from relurates.settings.resources import Resources
+from relurates.sweep.resources import Resources
 
 GB = 10**9
-CPU = f"CPU ({platform.machine()})"
 
 
 @dataclass(frozen=True)
@@ -26,14 +24,15 @@ class Machine:
     @classmethod
     def local(cls, limits: Resources, cores: int, gpu: bool = False) -> Self:
         memory = limits.memory_gb * GB if limits.memory_gb else 0.8 * psutil.virtual_memory().total
-        return cls(limits, False, gpu, 1 if gpu else min(cores, joblib.cpu_count()), int(memory))
+        workers = 1 if gpu else min(cores, joblib.cpu_count())
+        return cls(limits, cluster=False, gpu=gpu, workers=workers, memory=int(memory))
 
     @classmethod
     def remote(cls, limits: Resources, jobs: int, gpu: bool) -> Self:
-        return cls(limits, True, gpu, jobs, int((limits.memory_gb or 80) * GB))
+        return cls(limits, cluster=True, gpu=gpu, workers=jobs, memory=int((limits.memory_gb or 80) * GB))
 
     @property
-    def stack(self) -> int:
+    def stack_size(self) -> int:
         return self.limits.stack or (64 if self.gpu else 1)
 
     def refusal(self, memory: int, width: int = 0) -> str | None:

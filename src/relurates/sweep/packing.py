@@ -1,79 +1,20 @@
-"""Pack cells into jobs of about equal length."""
+"""Pack cells into batches of about equal length."""
 
 import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
 from typing import TypeVar
 
+from relurates.sweep.batch import Batch, Stack, stack_seconds
 from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
 
 T = TypeVar("T")
-Stack = list[Cell]
 
-PROGRAM_BYTES = 8 * 10**6  # a process keeps each program that it has compiled
 MAX_PROGRAMS = 80
 # Shorter jobs would spend their time importing TensorFlow, or waiting in a queue.
 SHORTEST_JOB = {"local": 10, "cluster": 600}
-
-
-@dataclass
-class Batch:
-    """The stacks that one job trains, in order."""
-
-    machine: Machine
-    stacks: list[Stack] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        cells = self.cells
-        return str(cells[0]) if len(cells) == 1 else f"{len(cells)} cells, about {self.seconds / 60:.1f} minutes"
-
-    @property
-    def cells(self) -> list[Cell]:
-        return [cell for stack in self.stacks for cell in stack]
-
-    @property
-    def inputs(self) -> list[str]:
-        return sorted({path for cell in self.cells for path in cell.inputs})
-
-    @property
-    def trained(self) -> list[Stack]:
-        return [stack for stack in self.stacks if not self.machine.refusal(**stack[0].cost.needs)]
-
-    @property
-    def programs(self) -> list[float]:
-        """The time to compile each of its programs."""
-        return list({(s[0].program, len(s)): s[0].cost.compile_seconds for s in self.trained}.values())
-
-    @property
-    def seconds(self) -> float:
-        return sum(self.programs) + sum(stack_seconds(stack, self.machine) for stack in self.trained)
-
-    @property
-    def memory(self) -> int:
-        largest = max((len(stack) * stack[0].cost.memory for stack in self.trained), default=0)
-        process = max(stack[0].cost.process for stack in self.stacks)
-        return process + largest + PROGRAM_BYTES * sum(seconds > 0 for seconds in self.programs)
-
-    def memory_request(self, attempt: int) -> int:
-        """Megabytes. A cluster kills a job that exceeds its request, so there it has room and grows."""
-        if not self.machine.cluster:
-            return min(self.memory, self.machine.memory) // 10**6
-        return math.ceil((1.1 * self.memory / 10**6 + 500) * (1 + (attempt - 1) / 2))
-
-    def runtime_request(self, attempt: int) -> int:
-        """Minutes: three times the estimate, and twice that for each further attempt."""
-        minutes = (10 + 3 * self.seconds / 60) * 2 ** (attempt - 1)
-        return min(math.ceil(minutes), self.machine.limits.max_runtime_minutes)
-
-
-def stack_seconds(stack: Stack, machine: Machine) -> float:
-    cost = stack[0].cost
-    if machine.refusal(**cost.needs):
-        return 0.01 * len(stack)
-    return cost.gpu_latency + len(stack) * cost.gpu_seconds if machine.gpu else len(stack) * cost.cpu_seconds
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
@@ -85,57 +26,68 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 
 def split(items: list[T], most: float) -> list[list[T]]:
     """Cut `items` into as few nearly equal runs as hold at most `most` each, and at least one."""
-    parts = math.ceil(len(items) / max(1, math.floor(most)))
-    return [items[len(items) * part // parts : len(items) * (part + 1) // parts] for part in range(parts)]
+    count = math.ceil(len(items) / max(1, math.floor(most)))
+    return [items[len(items) * index // count : len(items) * (index + 1) // count] for index in range(count)]
 
 
 def pack(cells: list[Cell], machine: Machine) -> list[Batch]:
-    """Return the jobs, longest first. Cells that share a program stay together unless they are too many."""
-    longest = 60 * machine.limits.job_minutes
-    stacks = []
-    for group in grouped(cells, lambda cell: cell.stack):
-        # Half the memory, because a cell that fits alone must not fail in company.
-        fitting = (machine.memory - group[0].cost.process) / 2 / max(1, group[0].cost.memory)
-        stacks += split(group, min(machine.stack, fitting, longest / stack_seconds(group[:1], machine)))
-
-    total = Batch(machine, stacks).seconds
+    """Return the batches, longest first. Cells that share a program stay together unless they are too many."""
+    stacks = form_stacks(cells, machine)
     shortest = SHORTEST_JOB["cluster" if machine.cluster else "local"]
-    length = min(longest, max(shortest, total / machine.workers))
+    equal_share = Batch(machine, stacks).seconds / machine.workers
+    length = min(60 * machine.limits.job_minutes, max(shortest, equal_share))
     # Locally, a large cell must not make the small ones of its job wait for memory.
-    roomy = machine.memory / (8 if machine.cluster else machine.workers)
+    large = max(2 * 10**9, machine.memory / (8 if machine.cluster else machine.workers))
 
-    batches, small = [], []
+    batches = []
+    small = []
     for alike in grouped(stacks, lambda stack: (stack[0].program, stack[0].cost, len(stack))):
         alone = Batch(machine, alike[:1])
-        if alone.trained and (alone.seconds > length / 2 or alone.memory > max(roomy, 2 * 10**9)):
+        if alone.admitted and (alone.seconds > length / 2 or alone.memory > large):
             batches += [Batch(machine, [stack]) for stack in alike]
         else:
             small += alike
 
-    parcels = []
+    pieces = []
     for alike in grouped(small, lambda stack: stack[0].program):
-        each = max(stack_seconds(stack, machine) for stack in alike)
-        parcels += [Batch(machine, part) for part in split(alike, length / 4 / each)]
-    return sorted(batches + deal(parcels, length, machine), key=lambda batch: -batch.seconds)
+        longest = max(stack_seconds(stack, machine) for stack in alike)
+        pieces += [Batch(machine, piece) for piece in split(alike, length / 4 / longest)]
+    batches += balance(pieces, length, machine)
+    return sorted(batches, key=lambda batch: -batch.seconds)
 
 
-def deal(parcels: list[Batch], length: float, machine: Machine) -> list[Batch]:
-    """Give each parcel, longest first, to the job that is shortest so far."""
-    timed = sorted(((parcel.seconds, parcel) for parcel in parcels), key=lambda pair: -pair[0])
+def form_stacks(cells: list[Cell], machine: Machine) -> list[Stack]:
+    stacks = []
+    for alike in grouped(cells, lambda cell: cell.stack_key):
+        cost = alike[0].cost
+        # Half the memory, because a cell that fits alone must not fail in company.
+        within_memory = (machine.memory - cost.process) / 2 / max(1, cost.memory)
+        within_time = 60 * machine.limits.job_minutes / stack_seconds(alike[:1], machine)
+        stacks += split(alike, min(machine.stack_size, within_memory, within_time))
+    return stacks
+
+
+def balance(pieces: list[Batch], length: float, machine: Machine) -> list[Batch]:
+    """Join small batches into ones of about this `length`: each piece, longest first, joins the shortest so far."""
+    timed = sorted(((piece.seconds, piece) for piece in pieces), key=lambda pair: -pair[0])
     total = sum(seconds for seconds, _ in timed)
-    programs = len({parcel.stacks[0][0].program for parcel in parcels if any(parcel.programs)})
+    programs = {piece.stacks[0][0].program for piece in pieces if piece.compile_seconds}
     count = max(
         1,
         round(total / length),
-        math.ceil(total / (45 * machine.limits.job_minutes)),  # leaves a quarter for the last parcel
-        math.ceil(programs / MAX_PROGRAMS),
+        math.ceil(total / (45 * machine.limits.job_minutes)),  # leaves a quarter for the last piece
+        math.ceil(len(programs) / MAX_PROGRAMS),
     )
     if count > machine.workers and not machine.cluster:
         count += -count % machine.workers  # so that no core idles through the last round
-    jobs = [(0.0, index, Batch(machine)) for index in range(min(count, len(parcels)))]
-    for seconds, parcel in timed:
-        load, index, batch = jobs[0]
-        batch.stacks += parcel.stacks
-        heapq.heapreplace(jobs, (load + seconds, index, batch))
-    runs = [grouped(batch.stacks, lambda stack: stack[0].test_set) for _, _, batch in jobs]
-    return [Batch(machine, [stack for run in own for stack in run]) for own in runs]
+    heap = [(0.0, index, Batch(machine)) for index in range(min(count, len(pieces)))]
+    for seconds, piece in timed:
+        load, index, batch = heap[0]
+        batch.stacks += piece.stacks
+        heapq.heapreplace(heap, (load + seconds, index, batch))
+    return [by_test_set(batch) for _, _, batch in heap]
+
+
+def by_test_set(batch: Batch) -> Batch:
+    groups = grouped(batch.stacks, lambda stack: stack[0].test_set)
+    return Batch(batch.machine, [stack for group in groups for stack in group])

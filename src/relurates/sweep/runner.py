@@ -1,89 +1,130 @@
 """Work through one job's cells, so that no fault costs more than the cell in hand."""
 
-import json
+import logging
 import resource
 import signal
+import sys
 import time
 import traceback
-from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from threading import Event
-from typing import Any
 
-from relurates.checkpoint import Checkpoint
-from relurates.errors import InputError
-from relurates.sweep.cell import Cell
-from relurates.sweep.machine import Machine
-from relurates.sweep.packing import Batch
-from relurates.sweep.schedule import is_finished, stamp
-from relurates.sweep.store import read_record, write_json, write_result
+from relurates.base.errors import ChangedError, InputError
+from relurates.base.files import write_json
+from relurates.sweep.batch import Batch, Stack
+from relurates.sweep.cell import Cell, Result
+from relurates.sweep.store import is_finished, modified, read_record, write_result
+from relurates.sweep.sweep import Assignment
+from relurates.training.checkpoint import Checkpoint
 
-# Trains a stack of cells and yields each with its result.
-Worker = Callable[[Sequence[Any], Sequence[Checkpoint], Machine], Iterable[tuple[Cell, dict[str, Any]]]]
+progress = logging.getLogger("relurates.console")
 
 
-def run_batch(
-    batch: Batch, worker: Worker, device: str, tell: Callable[[str], None], order: Path | None = None
-) -> None:
-    """Train the batch's cells, except those that an earlier attempt at the same `order` has finished.
+def run_batch(batch: Batch, assignment: Assignment | None = None, receipt: str | None = None) -> None:
+    """Compute the batch's cells, except those that an earlier attempt at the same `assignment` has finished.
 
     A cell that raises does not hold up the others, but the job fails at its end. A disk error ends it at once.
     SIGTERM and SIGINT end it after a checkpoint.
     """
-    started, stop = time.monotonic(), Event()
+    started = time.monotonic()
+    runner = Runner(batch, assignment or [])
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-    stamps = {path: old for stack in json.loads(order.read_text()) for path, old in stack.items()} if order else {}
-
-    def is_open(cell: Cell) -> bool:
-        return stamp(cell) == stamps.get(cell.path) or not is_finished(cell, batch.machine)
-
-    stacks = [cells for stack in batch.stacks if (cells := list(filter(is_open, stack)))]
-    total, done, failed = sum(map(len, stacks)), 0, []
-    interval = 60 * batch.machine.limits.checkpoint_minutes
-    for cells in stacks:
-        if stop.is_set():
-            raise KeyboardInterrupt
-        checkpoints = [Checkpoint(checkpoint_path(cell), interval, stop) for cell in cells]
-        try:
-            for cell, result in worker(cells, checkpoints, batch.machine):
-                keep(cell, result, device)
-                done += 1
-                tell(f"[{done}/{total}] {cell}: {summary(result)}")
-        except OSError:
-            raise
-        except Exception as error:
-            traceback.print_exc()
-            failed += [f"{cell}: {type(error).__name__}: {error}" for cell in cells if is_open(cell)]
-    if failed:
-        raise InputError(f"{len(failed)} of {total} cells failed; the others are saved. The first: {failed[0]}")
-    if order:
-        measured = {"seconds": time.monotonic() - started, "memory": peak_memory(), "device": device}
+        signal.signal(number, lambda *_: runner.stop.set())
+    runner.run()
+    if receipt:
+        measured = {"seconds": time.monotonic() - started, "memory": peak_memory(), "device": runner.device}
         estimated = {"estimated_seconds": batch.seconds, "estimated_memory": batch.memory}
-        write_json(order.with_suffix(".done.json"), {"cells": total} | measured | estimated)
+        write_json({"cells": runner.total} | measured | estimated, receipt)
 
 
-def keep(cell: Cell, result: dict[str, Any], device: str) -> None:
-    """Store a result. Being skipped under this run's limits undoes nothing that a larger machine has done."""
-    if "needs" not in result:
-        write_result(cell, result, device)
-        checkpoint = checkpoint_path(cell)
-        for leftover in [checkpoint, *checkpoint.parent.glob(f".{checkpoint.stem}.*")]:
-            leftover.unlink(missing_ok=True)
-    elif "risk" not in (read_record(cell.path) or {}).get("result", {}):
-        write_result(cell, result, device)
+class Runner:
+    def __init__(self, batch: Batch, assignment: Assignment) -> None:
+        self.machine = batch.machine
+        self.replaced = {path: old for stack in assignment for path, old in stack.items()}
+        self.stacks = [cells for stack in batch.stacks if (cells := list(filter(self.is_open, stack)))]
+        self.total = sum(map(len, self.stacks))
+        self.done = 0
+        self.device = ""
+        self.stop = Event()
+        self.code = {part.code for cell in batch.cells for part in cell.parts}
+        self.checked_modules: set[str] = set()
+
+    def is_open(self, cell: Cell) -> bool:
+        return modified(cell) == self.replaced.get(cell.path) or not is_finished(cell, self.machine)
+
+    def run(self) -> None:
+        devices = [stack[0].start(self.machine) for stack in self.stacks]
+        failures = []
+        for stack, device in zip(self.stacks, devices, strict=True):
+            self.device = device
+            if self.stop.is_set():
+                raise KeyboardInterrupt
+            self.check_code()
+            try:
+                self.run_stack(stack)
+            except (OSError, ChangedError):
+                raise
+            except Exception as error:
+                traceback.print_exc()
+                failures += [f"{cell}: {type(error).__name__}: {error}" for cell in stack if self.is_open(cell)]
+        if failures:
+            first = failures[0]
+            raise InputError(f"{len(failures)} of {self.total} cells failed; the others are saved. The first: {first}")
+
+    def run_stack(self, stack: Stack) -> None:
+        admitted = []
+        for cell in stack:
+            if skipped := cell.skipped(self.machine):
+                self.keep(cell, skipped)
+            else:
+                admitted.append(cell)
+        if admitted:
+            interval = 60 * self.machine.limits.checkpoint_minutes
+            checkpoints = [Checkpoint(checkpoint_path(cell), interval, self.stop) for cell in admitted]
+            results = admitted[0].compute(admitted, checkpoints)
+            for cell, result in zip(admitted, results, strict=True):
+                self.keep(cell, result)
+
+    def check_code(self) -> None:
+        """Hold the code against the planned one after each import. What is already loaded, no edit can change."""
+        loaded = {name for name in sys.modules if name.startswith("relurates.")}
+        if loaded != self.checked_modules:
+            for fingerprint in self.code:
+                fingerprint.verify()
+            self.checked_modules = loaded
+
+    def keep(self, cell: Cell, result: Result) -> None:
+        """Store a result. Being skipped under this run's limits undoes nothing that a larger machine has done."""
+        self.check_code()
+        if "needs" not in result:
+            write_result(cell, result, self.device)
+            remove_checkpoint(cell)
+        elif (record := read_record(cell.path)) is None or record["result"]["status"] == "skipped":
+            write_result(cell, result, self.device)
+        self.done += 1
+        self.report(cell, result)
+
+    def report(self, cell: Cell, result: Result) -> None:
+        """A line for each cell. Quick ones without a risk would crowd the console, and go to the log alone."""
+        line = f"[{self.done}/{self.total}] {cell}"
+        if "reason" in result:
+            progress.info("%s: %s, %s", line, result["status"], result["reason"])
+        elif "risk" in result:
+            progress.info("%s: risk %.2g in %.1f s", line, result["risk"], result["seconds"])
+        else:
+            logging.getLogger(__name__).info(line)
 
 
 def checkpoint_path(cell: Cell) -> Path:
-    """Beside the cell's folder and not in it, since that folder's time says when a result last changed."""
     path = Path(cell.path)
     return path.parent.with_suffix(".checkpoints") / path.with_suffix(".npz").name
 
 
-def summary(result: dict[str, Any]) -> str:
-    if "reason" in result:
-        return f"{result['status']}, {result['reason']}"
-    return f"risk {result['risk']:.2g} in {result['seconds']:.1f} s"
+def remove_checkpoint(cell: Cell) -> None:
+    """With the scratch files of writes that were cut short."""
+    checkpoint = checkpoint_path(cell)
+    for leftover in [checkpoint, *checkpoint.parent.glob(f".{checkpoint.stem}.*")]:
+        leftover.unlink(missing_ok=True)
 
 
 def peak_memory() -> int:

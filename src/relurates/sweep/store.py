@@ -1,43 +1,71 @@
 """A cell's result file."""
 
-import json
 import platform
+import zipfile
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from relurates.errors import InputError
-from relurates.files import write_text
-from relurates.sweep.cell import Cell
+import relurates
+from relurates.base.errors import InputError
+from relurates.base.files import read_json, write_json
+from relurates.sweep.cell import Cell, Result
+from relurates.sweep.machine import Machine
 
 FORMAT = 1
-PACKAGES = ("relurates", "tensorflow", "keras", "numpy", "scipy", "scikit-learn", "imbalanced-learn", "snakemake")
+PACKAGES = ("tensorflow", "keras", "numpy", "scipy", "scikit-learn", "imbalanced-learn", "snakemake")
 
 
 @cache
 def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    own = {"python": platform.python_version(), "relurates": relurates.__version__}
+    return own | {name: version(name) for name in PACKAGES}
 
 
-def write_json(path: str | Path, value: Any) -> None:
-    write_text(json.dumps(value, indent=1, allow_nan=False) + "\n", path)
-
-
-def write_result(cell: Cell, result: dict[str, Any], device: str) -> None:
-    record = {"format": FORMAT, "cell": cell.parameters, "result": result, "settings": cell.settings}
-    write_json(cell.path, record | {"device": device, "versions": versions()})
+def write_result(cell: Cell, result: Result, device: str) -> None:
+    record = {
+        "format": FORMAT,
+        "cell": cell.parameters,
+        "result": result,
+        "settings": cell.settings,
+        "revisions": {part.name: part.revision for part in cell.parts},
+        "device": device,
+        "versions": versions(),
+    }
+    write_json(record, cell.path)
 
 
 def read_record(path: str) -> dict[str, Any] | None:
     """The file's contents, or None if it is missing or cut short."""
-    try:
-        with open(path, "rb") as file:  # noqa: PTH123 (pathlib triples the time for a large grid)
-            record = json.load(file)
-    except (FileNotFoundError, ValueError):
-        return None
+    record = read_json(path)
     if not (isinstance(record, dict) and "format" in record):
         return None
     if record["format"] != FORMAT:
         raise InputError(f"{path} has format {record['format']}; this release reads {FORMAT}. Upgrade relurates.")
     return record
+
+
+def is_finished(cell: Cell, machine: Machine) -> bool:
+    """Whether the cell's files are whole. A cell skipped under limits that have since been raised is not."""
+    record = read_record(cell.path)
+    if record is None:
+        return False
+    result = record["result"]
+    if "needs" in result:
+        return machine.refusal(**result["needs"]) is not None
+    if cell.model and "risk" in result and not zipfile.is_zipfile(cell.model):
+        return machine.refusal(**cell.cost.needs) is not None
+    return True
+
+
+def modified(cell: Cell) -> int | None:
+    """When the cell's file was written, which tells it from any later one."""
+    path = Path(cell.path)
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
+def result_rows(result: Result) -> list[dict[str, Any]]:
+    """The rows of cells.csv that a result stands for."""
+    shared = {key: value for key, value in result.items() if key not in ("rows", "needs")}
+    return [shared | row for row in result.get("rows", [{}])]

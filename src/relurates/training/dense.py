@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 import tensorflow as tf
 
-from relurates.checkpoint import Checkpoint
 from relurates.networks.dense import Network
-from relurates.settings.training import Optimiser
+from relurates.training.checkpoint import Checkpoint
 from relurates.training.layers import forward
 from relurates.training.program import Objective
-from relurates.training.trainer import Outcome, Task, train
+from relurates.training.settings import Optimiser
+from relurates.training.state import Member, Outcome
+from relurates.training.trainer import train
 
 # A layer is padded to a multiple of this many units, which is the tile of XLA's inline product.
 UNIT_BLOCK = 4
@@ -23,10 +24,10 @@ INPUT_BLOCK = 48
 
 
 @dataclass(frozen=True)
-class Sample:
-    """A network's start and its training data. `start` gives the same network at every call."""
+class Start:
+    """Where a network's training starts, and on which data. `network` gives the same one at every call."""
 
-    start: Callable[[], Network]
+    network: Callable[[], Network]
     x: np.ndarray
     y: np.ndarray
     orders: Iterator[np.ndarray]
@@ -34,7 +35,7 @@ class Sample:
 
 
 def fit_networks(
-    samples: Sequence[Sample], objective: Objective, optimiser: Optimiser, bound: float = 0
+    starts: Sequence[Start], objective: Objective, optimiser: Optimiser, bound: float = 0
 ) -> Iterator[tuple[Network, Outcome]]:
     """Train networks of one shape on samples of one size.
 
@@ -42,18 +43,21 @@ def fit_networks(
     and all its gradients stay zero. An input that is zero throughout the sample gives its weights no gradient, so it
     is left out; with a projection, which would move those weights, all inputs stay.
     """
-    inputs = [np.arange(s.x.shape[1]) if objective.project else live_inputs(s.x) for s in samples]
+    inputs = [np.arange(start.x.shape[1]) if objective.project else live_inputs(start.x) for start in starts]
     outcomes: dict[int, Outcome] = {}
-    # A sample keeps its own count of inputs, so that its result and its checkpoint do not depend on the others.
+    # A network keeps its own count of inputs, so that its result and its checkpoint do not depend on the others.
     for count in {len(kept) for kept in inputs}:
-        tasks = {
-            index: Task(partial(pack, s.start, kept), with_constant(s.x[:, kept]), s.y, s.orders, s.checkpoint)
-            for index, (s, kept) in enumerate(zip(samples, inputs, strict=True))
-            if len(kept) == count
-        }
-        outcomes |= zip(tasks, train(list(tasks.values()), objective, optimiser, bound), strict=True)
-    for index, (sample, kept) in enumerate(zip(samples, inputs, strict=True)):
-        yield unpack(outcomes[index].parameters, kept, sample.start()), outcomes[index]
+        alike = [index for index, kept in enumerate(inputs) if len(kept) == count]
+        members = [as_member(starts[index], inputs[index]) for index in alike]
+        outcomes |= zip(alike, train(members, objective, optimiser, bound), strict=True)
+    for index, start in enumerate(starts):
+        outcome = outcomes[index]
+        yield from_matrices(outcome.parameters, inputs[index], start.network()), outcome
+
+
+def as_member(start: Start, inputs: np.ndarray) -> Member:
+    matrices = partial(to_matrices, start.network, inputs)
+    return Member(matrices, with_constant(start.x[:, inputs]), start.y, start.orders, start.checkpoint)
 
 
 def live_inputs(x: np.ndarray) -> np.ndarray:
@@ -71,27 +75,33 @@ def padded(units: int) -> int:
 def with_constant(x: np.ndarray) -> np.ndarray:
     """Points (n, d) as the first layer takes them."""
     points = np.zeros((len(x), padded(x.shape[1])), np.float32)
-    points[:, 0], points[:, 1 : 1 + x.shape[1]] = 1, x
+    points[:, 0] = 1
+    points[:, 1 : 1 + x.shape[1]] = x
     return points
 
 
-def pack(start: Callable[[], Network], inputs: np.ndarray) -> list[np.ndarray]:
+def to_matrices(start: Callable[[], Network], inputs: np.ndarray) -> list[np.ndarray]:
     """The matrices of `layers`, for a network that reads only these `inputs`."""
-    network, matrices = start(), []
+    network = start()
+    matrices = []
     for weights, bias in zip([network.weights[0][inputs], *network.weights[1:]], network.biases, strict=True):
         is_output = bias is network.biases[-1]
         matrices.append(np.zeros((1 if is_output else padded(len(bias)), padded(len(weights))), np.float32))
         units = matrices[-1] if is_output else matrices[-1][1 : 1 + len(bias)]
-        units[:, 0], units[:, 1 : 1 + len(weights)] = bias, weights.T
+        units[:, 0] = bias
+        units[:, 1 : 1 + len(weights)] = weights.T
     return matrices
 
 
-def unpack(matrices: list[np.ndarray], inputs: np.ndarray, network: Network) -> Network:
+def from_matrices(matrices: list[np.ndarray], inputs: np.ndarray, network: Network) -> Network:
     """Write trained matrices over the start `network`."""
     for layer, (matrix, weights, bias) in enumerate(zip(matrices, network.weights, network.biases, strict=True)):
         units = matrix if matrix is matrices[-1] else matrix[1 : 1 + len(bias)]
-        rows, count = (inputs, len(inputs)) if layer == 0 else (slice(None), len(weights))
-        bias[:], weights[rows] = units[:, 0], units[:, 1 : 1 + count].T
+        bias[:] = units[:, 0]
+        if layer == 0:
+            weights[inputs] = units[:, 1 : 1 + len(inputs)].T
+        else:
+            weights[:] = units[:, 1 : 1 + len(weights)].T
     return network
 
 
@@ -102,7 +112,7 @@ def on_device(network: Network) -> Callable[[np.ndarray], np.ndarray]:
 
 def in_tensorflow(network: Network, rows: int = 4096) -> Callable[[np.ndarray], np.ndarray]:
     """The network as a function of points (n, d) that TensorFlow evaluates, `rows` at a time."""
-    matrices = [tf.identity(matrix[None]) for matrix in pack(lambda: network, np.arange(network.widths[0]))]
+    matrices = [tf.identity(matrix[None]) for matrix in to_matrices(lambda: network, np.arange(network.widths[0]))]
 
     def evaluate(x: np.ndarray) -> np.ndarray:
         chunks = np.split(with_constant(x), range(rows, len(x), rows))

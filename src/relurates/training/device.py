@@ -5,9 +5,9 @@ import platform
 
 import tensorflow as tf
 
-from relurates.errors import InputError
-from relurates.sweep.machine import CPU
+from relurates.base.errors import InputError
 from relurates.training.layers import LARGE_NETWORK
+from relurates.training.settings import CPU
 
 # At batch 32, calling a library for each product and a kernel for each update costs more than the arithmetic. These
 # make XLA compile whole epochs into one CPU kernel. They are internal to XLA, which is why TensorFlow's minor version
@@ -29,7 +29,7 @@ CPU_FLAGS = [
 ]
 
 
-def claim(gpu: bool, stack: int = 1) -> str:
+def claim(gpu: bool, stack_size: int = 1) -> str:
     """Set TensorFlow up for one GPU or one CPU core, before its first use, and return the device's name.
 
     One thread keeps the order of every sum fixed, so results do not depend on `--cores`.
@@ -38,7 +38,7 @@ def claim(gpu: bool, stack: int = 1) -> str:
     tf.config.threading.set_inter_op_parallelism_threads(1)
     tf.config.experimental.enable_tensor_float_32_execution(False)
     if not gpu:
-        if stack == 1:  # XLA inlines no product of a stack, and the flags would make naive loops of them
+        if stack_size == 1:  # XLA inlines no product of a stack, and the flags would make naive loops of them
             os.environ["XLA_FLAGS"] = " ".join([*CPU_FLAGS, os.getenv("XLA_FLAGS", "")])
         tf.config.set_visible_devices([], "GPU")
         return CPU

@@ -43,6 +43,7 @@ def backward(matrices: Tensors, activations: Tensors, slope: tf.Tensor, large: b
             gradient = tf.matmul(error, flip(below), transpose_a=True)
             error = tf.matmul(flip(error), matrix, transpose_a=True)
         else:
-            gradient, error = flip(error) @ flip(below), error @ matrix
+            gradient = flip(error) @ flip(below)
+            error = error @ matrix
         gradients.insert(0, gradient)
     return gradients

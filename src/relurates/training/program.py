@@ -67,14 +67,16 @@ def run_epochs(
 
     `batches` (steps, S, B) holds the rows of x (rows, d) and y (rows,) for each step; -1 pads a short batch.
     """
-    points, labels = x.value(), y.value()
+    points = x.value()
+    labels = y.value()
 
     def epoch(index: tf.Tensor, adam: Adam, progress: Progress) -> tuple:
         steps_before = tf.cast(progress.epochs, tf.float32) * tf.cast(controls.steps_per_epoch, tf.float32)
 
         def step(count: tf.Tensor, adam: Adam, total: tf.Tensor) -> tuple:
             rows = tf.gather(batches, index * controls.steps_per_epoch + count)
-            present, rows = tf.cast(rows >= 0, tf.float32), tf.maximum(rows, 0)
+            present = tf.cast(rows >= 0, tf.float32)
+            rows = tf.maximum(rows, 0)
             outputs, activations = forward(adam.parameters, tf.gather(points, rows))
             losses = objective.loss(tf.ensure_shape(outputs, rows.shape), tf.gather(labels, rows))
             [slope] = tf.gradients(losses, outputs, present / tf.reduce_sum(present, 1, keepdims=True))

@@ -1,48 +1,64 @@
 """The measured margin of each (problem, γ): its exponent, and the mass within ε of the boundary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from relurates.problems.population import Population
-from relurates.settings.problems import Dataset
-from relurates.studies.margin.sources import Source
+from relurates.curves.margin_exponent import MarginExponent
+from relurates.sweep.source import Source
 
 CURVE_POINTS = 40
 
 
-def measure_margins(sources: Iterable[Source]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows of `margins.csv`, and of `margin_mass.csv` for the first seed."""
-    rows, curves = [], []
+def measure_margins(sources: Iterable[Source]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The exponents over all seeds, and the mass curves of the first."""
+    rows = []
+    curves = []
     for source in sources:
-        for gamma in source.problem.gammas:
+        problem = source.problem
+        for gamma in problem.gammas:
             key = {"problem": source.name, "dim": source.dim, "gamma": gamma}
-            seeds = []
-            for seed in range(source.problem.seeds):
-                population = Population(source.problem, source.seed_folder(seed), seed, gamma)
-                measured, survival = population.measured, len(population.train) / population.first_test
-                seeds.append((measured.exponent, measured.low, measured.high, measured.reach, survival))
+            exponents = []
+            survivals = []
+            for seed in range(problem.seeds):
+                population = problem.population(source.folder(seed), seed, gamma)
+                exponents.append(population.measured)
+                survivals.append(len(population.train) / population.first_test)
                 if seed == 0:
                     curves.append(mass_curve(population.distance(population.test)).assign(**key))
-            distance = "proxy" if isinstance(source.problem, Dataset) else "exact"
-            rows.append(key | {"kind": source.problem.kind, "distance": distance} | over_seeds(np.array(seeds)))
-    return pd.DataFrame(rows), pd.concat(curves)[["problem", "dim", "gamma", "distance", "mass"]]
+            described = {"kind": problem.kind, "distance": problem.distance_kind}
+            rows.append(key | described | over_seeds(exponents) | {"survival": np.mean(survivals)})
+    yield "margins.csv", pd.DataFrame(rows)
+    yield "margin_mass.csv", pd.concat(curves)[["problem", "dim", "gamma", "distance", "mass"]]
 
 
-def over_seeds(seeds: np.ndarray) -> dict[str, float]:
-    """Average the seeds. They reuse a data set's points, so the interval is no narrower than one seed's."""
-    exponent, low, high, reach, survival = seeds.mean(axis=0)
+def over_seeds(seeds: Sequence[MarginExponent]) -> dict[str, float]:
+    """Average the seeds' exponents.
+
+    The interval is Student's for that mean, or the mean of the seeds' own where that is wider. Seeds reuse a data
+    set's points, so their agreement alone would promise too much.
+    """
+    exponents = [seed.exponent for seed in seeds]
+    exponent = float(np.mean(exponents))
+    low = float(np.mean([seed.low for seed in seeds]))
+    high = float(np.mean([seed.high for seed in seeds]))
     if len(seeds) > 1:
-        spread = stats.t.ppf(0.975, len(seeds) - 1) * stats.sem(seeds[:, 0])
-        low, high = max(0, min(low, exponent - spread)), max(high, exponent + spread)
-    interval = {"margin_exponent": exponent, "margin_exponent_low": low, "margin_exponent_high": high}
-    return interval | {"fitted_within": reach, "survival": survival}
+        reach = stats.t.ppf(0.975, len(seeds) - 1) * stats.sem(exponents)
+        low = max(0, min(low, exponent - reach))
+        high = max(high, exponent + reach)
+    return {
+        "margin_exponent": exponent,
+        "margin_exponent_low": low,
+        "margin_exponent_high": high,
+        "fitted_within": float(np.mean([seed.reach for seed in seeds])),
+    }
 
 
 def mass_curve(distance: np.ndarray) -> pd.DataFrame:
     """μ(dist ≤ ε) at levels that are even on a log axis."""
     distance = np.sort(distance[distance > 0])
-    ranks = np.unique(np.geomspace(1, max(1, len(distance)), CURVE_POINTS).round().astype(int))[: len(distance)]
-    return pd.DataFrame({"distance": distance[ranks - 1], "mass": ranks / max(1, len(distance))})
+    count = max(1, len(distance))
+    ranks = np.unique(np.geomspace(1, count, CURVE_POINTS).round().astype(int))[: len(distance)]
+    return pd.DataFrame({"distance": distance[ranks - 1], "mass": ranks / count})

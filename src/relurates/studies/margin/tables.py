@@ -1,37 +1,37 @@
 """The margin study's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 import pandas as pd
 
-from relurates.rates import rate_table
-from relurates.sample_size import backtest, needed_size
-from relurates.tables import count_statuses
-from relurates.theory import margin_risk_slope
+from relurates.curves.needed_size import backtest, needed_size
+from relurates.curves.rate import rate_table
+from relurates.curves.status import count_statuses
+from relurates.studies.margin.study import CURVE
+from relurates.theory.slopes import margin_risk_slope
 
-CURVE = ["problem", "variant", "dim", "gamma"]
-COLUMNS = [
-    *CURVE,
-    *["n", "seed", "width", "status", "epochs", "train_loss", "train_error", "failed_fit"],
-    *["test_errors", "test_size", "risk", "risk_se", "risk_limit", "seconds", "reason", "device", "path", "model"],
-]
 # Theorem 3 is about a minimiser of the training loss. A network with this training error is not one.
 FAILED_FIT = 0.01
 
 
-def flag_failed_fits(table: pd.DataFrame) -> pd.DataFrame:
-    error = table["train_error"].astype(float)
-    return table.assign(failed_fit=(error >= FAILED_FIT).astype("boolean").mask(error.isna()))
+def cell_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    error = cells["train_error"].astype(float)
+    failed_fit = (error >= FAILED_FIT).astype("boolean").mask(error.isna())
+    yield "cells.csv", cells.assign(failed_fit=failed_fit)
 
 
-def with_clusters(cells: pd.DataFrame, margins: pd.DataFrame) -> pd.DataFrame:
-    """Give one `seed` to all cells of a problem whose cells are independent.
+def rate_tables(
+    cells: pd.DataFrame, margins: pd.DataFrame, independent: Sequence[str], target_risks: Sequence[float]
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The cells of an `independent` problem each have their own sample and test points.
 
-    Each sphere or horizon cell draws its own sample and test points. Other kinds share those within a seed.
+    The fits take the cells of a seed as correlated, so those problems' cells all get the same seed here.
     """
-    independent = margins.loc[margins["kind"].isin(["sphere", "horizon"]), "problem"]
-    return cells.assign(seed=cells["seed"].mask(cells["problem"].isin(independent), 0))
+    cells = cells.assign(seed=cells["seed"].mask(cells["problem"].isin(independent), 0))
+    yield "rates.csv", rates_table(cells, margins)
+    yield "sample_sizes.csv", sample_sizes_table(cells, target_risks)
+    yield "backtest.csv", backtest_table(cells)
 
 
 def rates_table(cells: pd.DataFrame, margins: pd.DataFrame) -> pd.DataFrame:
@@ -40,13 +40,16 @@ def rates_table(cells: pd.DataFrame, margins: pd.DataFrame) -> pd.DataFrame:
     Failed fits stay in. An unfiltered curve has no γ, so both of its bounds use the measured exponent.
     """
     margins = margins.drop(columns=["dim", "kind", "fitted_within"])
+    cells = cells[[*CURVE, "n", "seed", "status", "risk", "risk_limit", "failed_fit"]]
     cells = cells.merge(margins, on=["problem", "gamma"])
-    cells["theory"] = margin_risk_slope(cells["gamma"].where(cells["gamma"] > 0, cells["margin_exponent"]))
+    exponent = cells["gamma"].where(cells["gamma"] > 0, cells["margin_exponent"])
+    cells = cells.assign(theory=margin_risk_slope(exponent), failed_fits=cells["failed_fit"].eq(True))
+
     rates = rate_table(cells, CURVE, "n", "risk").merge(margins, on=["problem", "gamma"])
     rates.insert(0, "claim", "risk_vs_n")
     rates["theory_measured"] = margin_risk_slope(rates["margin_exponent"])
-    rates["failed_fits"] = cells["failed_fit"].eq(True).groupby([cells[c] for c in CURVE], sort=False).sum().array
-    return rates.merge(count_statuses(cells, CURVE))
+    failed_fits = cells.groupby(CURVE, as_index=False)["failed_fits"].sum()
+    return rates.merge(failed_fits, on=CURVE).merge(count_statuses(cells, CURVE), on=CURVE)
 
 
 def sample_sizes_table(cells: pd.DataFrame, target_risks: Sequence[float]) -> pd.DataFrame:
@@ -61,8 +64,8 @@ def sample_sizes_table(cells: pd.DataFrame, target_risks: Sequence[float]) -> pd
 
 def backtest_table(cells: pd.DataFrame) -> pd.DataFrame:
     """For each curve, whether its smaller sizes predict its largest."""
-    rows = [
-        dict(zip(CURVE, key, strict=True)) | backtest(curve["n"], curve["risk"], curve["seed"], curve["risk_limit"])
-        for key, curve in cells.groupby(CURVE, sort=False)
-    ]
+    rows = []
+    for key, curve in cells.groupby(CURVE, sort=False):
+        outcome = backtest(curve["n"], curve["risk"], curve["seed"], curve["risk_limit"])
+        rows.append(dict(zip(CURVE, key, strict=True)) | outcome)
     return pd.DataFrame(rows)

@@ -1,19 +1,23 @@
 """The regression study's tables."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from relurates.rates import rate_table
-from relurates.studies.regression.grid import CURVE
-from relurates.tables import count_statuses
-from relurates.theory import regression_slope
+from relurates.curves.rate import rate_table
+from relurates.curves.status import count_statuses
+from relurates.studies.regression.study import CURVE
 
-COLUMNS = [
-    *CURVE,
-    *["n", "seed", "status", "width", "neurons", "depth", "train_loss", "start_loss", "norm", "norm_bound"],
-    *["certified", "duality_gap", "risk", "risk_se", "generalisation_gap", "rademacher_bound"],
-    *["seconds", "reason", "device", "path"],
-]
+# Without noise the zero target is fitted exactly, up to the resolution of float64.
+SMALLEST_RISK = 1e-32
+
+
+def cell_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    cells = cells.assign(errors=cells.get("errors"))
+    yield "cells.csv", cells.drop(columns="errors")
+    yield "bias_variance.csv", bias_variance_table(cells)
 
 
 def bias_variance_table(cells: pd.DataFrame) -> pd.DataFrame:
@@ -29,24 +33,33 @@ def bias_variance_table(cells: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*CURVE, "n", "seeds", "squared_bias", "variance"])
 
 
-def rates_table(cells: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
-    """The yardstick is held against the minimax rate, which is the shallow network's."""
-    theory = [
-        regression_slope(model.replace("kernel_ridge", "shallow"), dim, None if np.isnan(alpha) else alpha, power)
-        for model, dim, alpha, power in zip(*(cells[c] for c in ("model", "dim", "alpha", "k")), strict=True)
-    ]
-    # Without noise the zero target is fitted exactly, up to the resolution of float64.
-    cells = cells.assign(theory=theory, risk_limit=1e-32)
+def rate_tables(
+    cells: pd.DataFrame, bias_variance: pd.DataFrame, theories: Sequence[dict[str, Any]]
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """`theories` has each curve's columns and its `theory` slope."""
+    types = cells[CURVE].dtypes
+    cells = cells.merge(pd.DataFrame(theories).astype(types), on=CURVE).assign(risk_limit=SMALLEST_RISK)
     rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own
     rates.insert(0, "claim", "risk_vs_n")
+    for columns in (curve_means(cells), bias_shares(bias_variance), count_statuses(cells, CURVE)):
+        rates = rates.merge(columns.astype(types), "left", CURVE)
+    yield "rates.csv", rates
+
+
+def curve_means(cells: pd.DataFrame) -> pd.DataFrame:
+    """Each curve's geometric mean of its risk over kernel ridge's on the same sample, and its certified share."""
     same_sample = ["k", "target", "dim", "alpha", "n", "seed"]
     yardstick = cells.loc[(cells["model"] == "kernel_ridge") & (cells["risk"] > 0), [*same_sample, "risk"]]
     paired = cells.merge(yardstick, "left", same_sample, suffixes=("", "_yardstick"))
-    paired["log_ratio"] = np.log((paired["risk"] / paired["risk_yardstick"]).where(paired["risk"] > 0))
-    curves = paired.assign(certified=paired["certified"].astype(float)).groupby(CURVE, dropna=False, sort=False)
-    rates["risk_over_kernel_ridge"] = np.exp(curves["log_ratio"].mean().to_numpy())
-    rates["certified_share"] = curves["certified"].mean().to_numpy()
-    largest = parts.sort_values("n").drop_duplicates(CURVE, keep="last")
-    share = (largest["squared_bias"] / (largest["squared_bias"] + largest["variance"])).clip(lower=0)
-    rates = rates.merge(largest[CURVE].astype(rates[CURVE].dtypes).assign(bias_share=share), "left", CURVE)
-    return rates.merge(count_statuses(cells, CURVE))
+    ratio = (paired["risk"] / paired["risk_yardstick"]).where(paired["risk"] > 0)
+    paired = paired[CURVE].assign(log_ratio=np.log(ratio), certified_share=paired["certified"].astype(float))
+    means = paired.groupby(CURVE, dropna=False, as_index=False).mean()
+    means["risk_over_kernel_ridge"] = np.exp(means["log_ratio"])
+    return means[[*CURVE, "risk_over_kernel_ridge", "certified_share"]]
+
+
+def bias_shares(bias_variance: pd.DataFrame) -> pd.DataFrame:
+    """Squared bias over risk at each curve's largest n."""
+    largest = bias_variance.sort_values("n").drop_duplicates(CURVE, keep="last")
+    share = largest["squared_bias"] / (largest["squared_bias"] + largest["variance"])
+    return largest[CURVE].assign(bias_share=share.clip(lower=0))

@@ -1,0 +1,1 @@
+"""What every room uses: errors, files, hashes, random streams and the base of all settings."""

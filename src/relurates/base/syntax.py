@@ -1,0 +1,64 @@
+"""Python code reduced to what it computes."""
+
+import ast
+import copy
+from pathlib import Path
+from typing import Any
+
+from relurates.base.digests import digest
+
+MESSAGE_CALLS = {"print", "debug", "info", "warn", "warning", "error", "exception"}
+ANNOTATIONS = {"annotation", "returns", "type_comment", "type_params"}
+
+
+def script_digest(path: Path) -> str:
+    """A hash of a Python file that ignores comments, docstrings, messages, annotations and layout."""
+    return digest(outline(ast.parse(path.read_bytes(), str(path))))
+
+
+def outline(node: Any, keep_imports: bool = True) -> Any:
+    """A syntax tree as nested lists, the same in every version of Python."""
+    if isinstance(node, ast.AST):
+        fields = essential_fields(node, keep_imports)
+        return [type(node).__name__, *([name, outline(value, keep_imports)] for name, value in fields)]
+    if isinstance(node, list):
+        return [outline(item, keep_imports) for item in node]
+    return repr(node)
+
+
+def essential_nodes(node: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, over the nodes that an outline without imports holds."""
+    nodes = [node]
+    for parent in nodes:
+        for _, value in essential_fields(parent, keep_imports=False):
+            children = value if isinstance(value, list) else [value]
+            nodes += [child for child in children if isinstance(child, ast.AST)]
+    return nodes
+
+
+def essential_fields(node: ast.AST, keep_imports: bool) -> list[tuple[str, Any]]:
+    """The node's fields, without the empty ones that versions of Python add."""
+    if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+        return [("exc", node.exc.func)]
+    if isinstance(node, ast.JoinedStr):
+        node = copy.copy(node)
+        node.values = [part for part in node.values if getattr(part, "value", None) != ""]
+    fields = []
+    for name, value in ast.iter_fields(node):
+        if isinstance(value, list):
+            value = [item for item in value if not is_inert(item, keep_imports)]
+        if name not in ANNOTATIONS and value is not None and value != []:
+            fields.append((name, value))
+    return fields
+
+
+def is_inert(node: Any, keep_imports: bool) -> bool:
+    """Whether this is a docstring, a message or an unwanted import."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return not keep_imports
+    if not isinstance(node, ast.Expr):
+        return False
+    if isinstance(node.value, ast.Call):
+        function = node.value.func
+        return getattr(function, "attr", getattr(function, "id", None)) in MESSAGE_CALLS
+    return isinstance(node.value, ast.Constant)

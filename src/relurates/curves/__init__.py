@@ -1,0 +1,1 @@
+"""What measured errors say: a rate, a needed sample size, a margin exponent."""

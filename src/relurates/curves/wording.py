@@ -1,0 +1,16 @@
+"""Estimates as text."""
+
+import pandas as pd
+
+
+def two_places(value: float) -> str:
+    return "" if pd.isna(value) else f"{value:.2f}"
+
+
+def with_interval(frame: pd.DataFrame, column: str) -> pd.Series:
+    """Each value of a column, with the interval in its `_low` and `_high` columns where there is one."""
+    texts = [
+        two_places(value) if pd.isna(low) else f"{value:.2f} [{low:.2f}, {high:.2f}]"
+        for value, low, high in frame[[column, f"{column}_low", f"{column}_high"]].to_numpy()
+    ]
+    return pd.Series(texts, frame.index, dtype=str)

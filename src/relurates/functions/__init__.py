@@ -1,0 +1,1 @@
+"""Functions to approximate and to learn, and points at which to compare them."""

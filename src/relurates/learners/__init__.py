@@ -1,0 +1,1 @@
+"""What is fitted to a sample. `learner.py` is the contract."""

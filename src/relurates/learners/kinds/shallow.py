@@ -1,0 +1,25 @@
+"""Least squares over shallow ReLU^k networks (Theorem 4.2 and Remark 4.3)."""
+
+from typing import Any
+
+from relurates.learners.cost import Cost
+from relurates.learners.least_squares import LeastSquares, fit_cost
+from relurates.problems.problem import Workload
+from relurates.theory import sizes
+
+
+class ShallowLearner(LeastSquares):
+    kind: str = "shallow"
+
+    power: int
+    width_scale: float
+
+    def estimator_class(self) -> Any:
+        from relurates.estimators.regressors import ShallowRegressor
+
+        return ShallowRegressor
+
+    def cost(self, workload: Workload) -> Cost:
+        width, _ = sizes.shallow(workload.size, workload.dim, workload.smoothness, self.power)
+        neurons = min(self.width_scale * width, 250 * self.effort)
+        return fit_cost(workload, seconds=2e-6 * workload.size * neurons)

@@ -1,0 +1,53 @@
+"""Estimates of a network's time and memory. docs/performance.md holds them against measurements."""
+
+import math
+from itertools import pairwise
+
+from relurates.learners.cost import TRAINER_PROCESS_BYTES, Cost
+from relurates.problems.problem import Workload
+from relurates.training.settings import Optimiser
+
+# The weights, their gradients and Adam's two moments, in float32.
+BYTES_PER_PARAMETER = 16
+# The test set, or chunks of a larger one, and their activations.
+EVALUATION_BYTES = 170 * 10**6
+
+
+def parameter_count(widths: tuple[int, ...]) -> int:
+    return sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
+
+
+def expected_steps(width: int, workload: Workload, optimiser: Optimiser) -> float:
+    """A power law fitted to about 400 cells under the paper's protocol. Single cells scatter by a factor of 1.5."""
+    pace = (1e-5 / min(optimiser.learning_rate, 1e-4)) ** 0.7
+    steps = 22_000 * width**-0.52 * workload.dim**-0.12 * workload.size**0.33 * pace
+    epoch = math.ceil(workload.size / optimiser.batch_size)
+    return min(max(steps, 5 * epoch), optimiser.max_epochs * epoch)
+
+
+def network_cost(widths: tuple[int, ...], width: int, workload: Workload, optimiser: Optimiser) -> Cost:
+    """The cost of training and testing a network whose layers have these `widths`, for N = `width`."""
+    parameters = parameter_count(widths)
+    live_parameters = parameter_count((workload.live_inputs, *widths[1:]))
+    batch_size = min(optimiser.batch_size, workload.size)
+    steps = expected_steps(width, workload, optimiser)
+
+    cpu_step = 3e-6 + live_parameters * (0.7e-9 + 0.08e-9 * batch_size)
+    # Unmeasured: a card that streams 40 bytes a parameter at 1.5 TB/s, and 100 µs of kernel launches a step.
+    gpu_step = parameters * 27e-12
+    tested_parameters = workload.test_points * parameters
+    drawing = 8e-9 * workload.test_points * workload.dim
+
+    sample_bytes = 16 * workload.dim * workload.size
+    activation_bytes = 12 * batch_size * sum(widths)
+    data_bytes = sample_bytes + workload.pool_bytes + EVALUATION_BYTES + activation_bytes
+    return Cost(
+        memory=BYTES_PER_PARAMETER * parameters + data_bytes,
+        cpu_seconds=steps * cpu_step + tested_parameters * 30e-12 + drawing,
+        gpu_seconds=steps * gpu_step + tested_parameters * 0.2e-12 + drawing + 0.05,
+        gpu_latency=steps * 100e-6,
+        compile_seconds=0.6,
+        process=TRAINER_PROCESS_BYTES,
+        width=width,
+        parameters=parameters,
+    )

@@ -1,0 +1,39 @@
+"""A classifier's risk, as the paper counts it and as a weighted estimate."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from relurates.problems.problem import Predictor
+
+Labelled = tuple[np.ndarray, np.ndarray]  # x, label
+Weighted = tuple[np.ndarray, np.ndarray, np.ndarray]  # x, label, weight
+
+
+def count_errors(predict: Predictor, chunks: Iterable[Labelled]) -> tuple[int, int]:
+    """The number of errors and the number of points."""
+    errors = size = 0
+    for x, label in chunks:
+        errors += int(np.count_nonzero((predict(x) >= 0) != label))
+        size += len(label)
+    return errors, size
+
+
+def weighted_risk(predict: Predictor, chunks: Iterable[Weighted]) -> dict[str, float]:
+    """The weighted share of errors, `risk`, with its standard error `risk_se`.
+
+    If no point is wrong the risk is 0, and `risk_limit` is its 95% upper limit: the rule of three, for errors
+    that fall where the weights are largest.
+    """
+    total = squares = wrong_total = wrong_squares = largest = 0.0
+    for x, label, weight in chunks:
+        wrong = weight[(predict(x) >= 0) != label]
+        total += weight.sum()
+        squares += weight @ weight
+        wrong_total += wrong.sum()
+        wrong_squares += wrong @ wrong
+        largest = max(largest, weight.max())
+    risk = wrong_total / total
+    variance = wrong_squares * (1 - risk) ** 2 + max(0, squares - wrong_squares) * risk**2
+    estimate = {"risk": float(risk), "risk_se": float(np.sqrt(variance) / total)}
+    return estimate if risk else estimate | {"risk_limit": float(min(1, 3 * largest / total))}

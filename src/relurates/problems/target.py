@@ -1,0 +1,76 @@
+"""A known function on the unit ball, observed with Gaussian noise (ReLU^k paper, §4)."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from relurates.base.seeding import generator
+from relurates.functions.points import ball_points
+from relurates.functions.targets import Function, Weierstrass, variation_target
+from relurates.problems.problem import Population, Predictor, Problem, Sample, Workload
+
+# Each cell keeps its errors at this many test points, which all seeds share, for the split into bias and variance.
+KEPT_ERRORS = 1024
+
+
+class Target(Problem):
+    """One function of a class. An `alpha` of None is the variation space of ReLU^`power`."""
+
+    kind: str = "target"
+    independent_cells = True
+
+    target: str
+    dim: int
+    alpha: float | None
+    power: int
+    target_seed: int
+    noise: float
+    test_size: int
+
+    def function(self) -> Function:
+        rng = generator("regression target", self.dim, self.target_seed)
+        if self.target == "zero":
+            return lambda x: np.zeros(len(x))
+        if self.alpha:
+            return Weierstrass.draw(self.dim, self.alpha, rng)
+        # Decaying coefficients give kinks at every scale; equal ones of random sign would nearly cancel.
+        return variation_target(self.dim, self.power, rng, width=1024, decay=1)
+
+    def dimension(self) -> int:
+        return self.dim
+
+    def workload(self, dim: int, size: int, gamma: float) -> Workload:
+        return Workload(size=size, dim=dim, live_inputs=dim, test_points=self.test_size, smoothness=self.alpha)
+
+    def population(self, folder: Path, seed: int, gamma: float) -> Population:
+        return NoisyTarget(self, seed)
+
+
+class NoisyTarget(Population):
+    def __init__(self, problem: Target, seed: int) -> None:
+        self.problem = problem
+        self.seed = seed
+        self.function = problem.function()
+
+    def sample(self, size: int) -> Sample:
+        axes = (self.problem.dim, size, self.seed)
+        rng = generator("regression sample", *axes)
+        x = ball_points(size, self.problem.dim, rng)
+        y = self.function(x) + self.problem.noise * rng.standard_normal(size)
+        return Sample(x, y, self.seed, axes, smoothness=self.problem.alpha)
+
+    def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
+        """The `risk` is the excess risk: the mean squared distance from the function itself."""
+        dim = self.problem.dim
+        fresh = ball_points(self.problem.test_size, dim, generator("regression test", dim))
+        errors = predict(fresh) - self.function(fresh)
+        risk = float(np.mean(errors**2))
+        train_loss = float(np.mean((predict(sample.x) - sample.y) ** 2))
+        return {
+            "train_loss": train_loss,
+            "risk": risk,
+            "risk_se": float(np.std(errors**2) / np.sqrt(len(errors))),
+            "generalisation_gap": risk + self.problem.noise**2 - train_loss,
+            "errors": [float(f"{error:.4g}") for error in errors[:KEPT_ERRORS]],
+        }

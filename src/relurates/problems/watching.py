@@ -1,0 +1,70 @@
+"""Which of the user's files some code opens or imports."""
+
+import os
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from relurates.base.locations import PACKAGE
+
+SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", sysconfig.get_path("stdlib"), PACKAGE)
+LIBRARY_FOLDER_NAMES = {"site-packages", "dist-packages", "__pycache__"}
+
+
+@dataclass
+class Seen:
+    """Files in the order of their first use. What the code has itself made or emptied is not among those `read`."""
+
+    read: list[Path] = field(default_factory=list)
+    written: list[Path] = field(default_factory=list)
+
+
+def is_users(path: Path) -> bool:
+    """Whether a file belongs to neither the system nor an installed library."""
+    in_system = any(path.is_relative_to(Path(folder).resolve()) for folder in SYSTEM_FOLDERS)
+    return not (in_system or LIBRARY_FOLDER_NAMES & set(path.parts))
+
+
+def is_importing_library() -> bool:
+    """A library may read its own settings from anywhere as it loads."""
+    codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe())]
+    loading = [code.co_filename for code in codes if code.co_name == "<module>"]
+    return bool(loading) and bool(LIBRARY_FOLDER_NAMES & set(Path(loading[0]).parts))
+
+
+@contextmanager
+def watching_files() -> Iterator[Seen]:
+    """Yield a record of files, which is complete once the block has ended."""
+    seen = Seen()
+    opened: dict[Path, None] = {}
+    imported_before = set(sys.modules)
+    is_watching = True
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if not (is_watching and event == "open") or isinstance(arguments[0], int):
+            return
+        name, _, flags = arguments
+        path = Path(os.fsdecode(name)).resolve()
+        if not is_users(path) or is_importing_library():
+            return
+        if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            seen.written.append(path)
+        elif path not in seen.written:
+            opened[path] = None
+
+    sys.addaudithook(note)  # it cannot be removed again
+    try:
+        yield seen
+    finally:
+        is_watching = False
+        # A module that is loaded from Python's cache leaves its source unopened.
+        new_modules = [module for name, module in list(sys.modules.items()) if name not in imported_before]
+        sources = [getattr(module, "__dict__", {}).get("__file__") for module in new_modules]
+        modules = [Path(source).resolve() for source in sources if isinstance(source, str)]
+        others = [path for path in opened if path not in modules]
+        seen.read = [path for path in dict.fromkeys(modules + others) if is_users(path) and path.is_file()]

@@ -1,0 +1,1 @@
+"""What people read: the report page, the closing summary, the plan, and results loaded into pandas."""

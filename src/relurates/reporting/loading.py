@@ -1,0 +1,86 @@
+"""A results folder as pandas frames."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from relurates.base.csv_files import read_csv
+from relurates.base.errors import InputError
+from relurates.sweep.gather import with_whole_counts
+from relurates.sweep.stamps import Stamp, read_stamps
+from relurates.sweep.store import read_record, result_rows
+
+
+def load_results(
+    folder: str | Path = "results", studies: Iterable[str] | None = None
+) -> dict[str, dict[str, pd.DataFrame]]:
+    """The tables of the config that last ran in a folder, by study and name: `load_results()["margin"]["rates"]`.
+
+    Tables that another config left there are left out, with a warning. With `studies`, each of those comes as
+    it was last built, whichever config that was under.
+    """
+    folder = Path(folder)
+    present = sorted(path.parent.name for path in folder.glob("*/cells.csv"))
+    wanted = present if studies is None else [studies] if isinstance(studies, str) else list(studies)
+    if not wanted or not set(wanted) <= set(present):
+        missing = ", ".join(sorted(set(wanted) - set(present)))
+        raise InputError(f"{folder.absolute()} holds no cells.csv of {missing or 'any study'}")
+
+    stamps = read_stamps(folder)
+    results = {}
+    left_out = []
+    for study in wanted:
+        own = [stamp for stamp in stamps if stamp.files[0].startswith(f"{study}/")]
+        config = latest_config(stamps if studies is None else own)
+        tables = {}
+        for path in sorted((folder / study).glob("[!.]*.csv")):
+            if is_of(config, f"{study}/{path.name}", own):
+                tables[path.stem] = read_csv(path)
+            else:
+                left_out.append(f"{study}/{path.name}")
+        if "cells" in tables:
+            results[study] = tables
+    if left_out:
+        advice = "Name a study in `studies` to load it as it was last built."
+        warnings.warn(f"Left out as made by another config: {', '.join(left_out)}. {advice}", stacklevel=2)
+    return results
+
+
+def latest_config(stamps: list[Stamp]) -> dict[str, str]:
+    latest = max((stamp for stamp in stamps if stamp.time), key=lambda stamp: stamp.time or 0, default=None)
+    return latest.config if latest else {}
+
+
+def is_of(config: dict[str, str], table: str, study_stamps: list[Stamp]) -> bool:
+    """Whether this config would make the table as it is. Without any record of that, it is taken to."""
+    if table not in config:
+        return True
+    for stamp in study_stamps:
+        if table in stamp.files:
+            return stamp.config[table] == config[table]
+    return not any(stamp.time for stamp in study_stamps)
+
+
+def load_cells(results: str | Path = "results") -> pd.DataFrame:
+    """Every cell that is stored in a results folder, whichever config or release made it. Nothing is trained.
+
+    The columns are `study`, those of the studies' `cells.csv` that a cell's file holds, and then its other keys
+    under dotted names, such as `settings.training.learning_rate` and `revisions.network learner`.
+    """
+    rows = []
+    provenance = []
+    for path in sorted(Path(results).glob("*/cells/*/*/[!.]*.json")):
+        if record := read_record(str(path)):
+            for row in result_rows(record["result"]):
+                rows.append({"study": path.parts[-5]} | record["cell"] | row)
+                provenance.append({"device": record["device"], "path": str(path)} | details(record))
+    if not rows:
+        raise InputError(f"{Path(results).absolute()} holds no stored cell")
+    return pd.concat([with_whole_counts(pd.DataFrame(rows)), pd.json_normalize(provenance)], axis="columns")
+
+
+def details(record: dict[str, Any]) -> dict[str, Any]:
+    return {key: record[key] for key in ("format", "settings", "revisions", "versions") if key in record}

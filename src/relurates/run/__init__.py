@@ -1,0 +1,1 @@
+"""One run of the workflow: its config, what it has to do, and the frame of its jobs."""

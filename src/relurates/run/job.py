@@ -1,0 +1,68 @@
+"""The frame of every job: its output goes to a log, and only progress and errors reach the console."""
+
+import gc
+import logging
+import os
+import pickle
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from relurates.base.errors import InputError
+from relurates.base.imports import importing
+from relurates.base.locations import PACKAGE
+
+console = logging.getLogger("relurates.console")
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one job does.
+
+    It unpickles as this package's folder and the bytes of its `work`, so that the job can load the planner's copy
+    of the package before anything is imported from it.
+    """
+
+    title: str
+    work: Callable[[], None]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, ([str(PACKAGE), pickle.dumps(self.work)],)
+
+
+def run_job(pickled_work: bytes, log: str) -> None:
+    """Do a task's work as the whole of this process."""
+    send_output_to(log)
+    try:
+        with importing():
+            work = pickle.loads(pickled_work)
+        work()
+    except InputError as error:
+        console.error("Error: %s", error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        console.error("Stopped. Finished cells and checkpoints are saved, and the same command carries on from them.")
+        sys.exit(143)
+    except Exception as error:
+        console.error("Error: %s: %s (see %s)", type(error).__name__, error, log)
+        traceback.print_exc()
+        sys.exit(1)
+    logging.getLogger(__name__).info("finished after %.2f s of CPU time", time.process_time())
+    gc.freeze()  # or Python would search all that the libraries hold for garbage once more as it exits
+
+
+def send_output_to(log: str) -> None:
+    """Redirect the file descriptors, because TensorFlow's C++ code writes to them directly."""
+    terminal = os.fdopen(os.dup(2), "w", encoding="utf-8")
+    with open(log, "a") as file:  # noqa: PTH123
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("relurates").setLevel(logging.INFO)
+    console.addHandler(logging.StreamHandler(terminal))

@@ -1,0 +1,69 @@
+"""Write the config reference from the settings themselves: python -m relurates.run.reference"""
+
+import inspect
+import json
+from collections.abc import Collection, Iterator
+from typing import get_origin
+
+from pydantic.fields import FieldInfo
+
+from relurates.base.settings import Section
+from relurates.run.config import Config, section_in
+
+INTRODUCTION = """\
+# Config reference
+
+<!-- Written by `python -m relurates.run.reference > config/README.md`. Edit the settings, not this page. -->
+
+| file | what it runs |
+| --- | --- |
+| `config.yaml` | the default: all four studies, sized for a laptop |
+| `smoke.yaml` | every rule, in about a minute |
+| `workstation.yaml` | much of the margin paper's grid |
+| `paper.yaml` | the margin paper's exact grid, and wider grids for the other studies |
+
+`config.yaml` is always read. `--configfile` lays another file over it, and `--config 'margin={run: [mnist]}'` lays
+single values over both: mappings merge, and lists replace. Paths are relative to the folder that you run in. If that
+folder has a relurates config at `config/config.yaml`, it takes the place of the default one.
+
+One value may stand for a list of one, and `1e3` for 1000. An unknown key, a repeated key or a value out of range stops
+the run before any job, with what is allowed.
+"""
+
+
+def default_of(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    if isinstance(field.default, Section):
+        return ""
+    return "unset" if field.default is None else f"`{json.dumps(field.default, default=str).replace(chr(34), '')}`"
+
+
+def describe(section: type[Section], title: str, prefix: str, skip: Collection[str] = ()) -> Iterator[str]:
+    """A table of the section's keys, and then those of the sections in it. Their titles start with `prefix`."""
+    fields = {name: field for name, field in section.model_fields.items() if name not in skip}
+    yield f"\n## {title}\n\n{inspect.getdoc(section)}\n\n| key | default | meaning |\n| --- | --- | --- |\n"
+    for name, field in fields.items():
+        yield f"| `{name}` | {default_of(field)} | {field.description} |\n"
+    if ".variants." in prefix:
+        return  # a variant's sections are the study's own
+    for name, field in fields.items():
+        if inner := section_in(field.annotation):
+            key = f"{prefix}{name}.NAME" if get_origin(field.annotation) is dict else f"{prefix}{name}"
+            yield from describe(inner, f"`{key}`", f"{key}.")
+            for kind, subclass in inner.kinds().items():
+                shared = [shared for shared, own in inner.model_fields.items() if is_inherited(own, subclass, shared)]
+                yield from describe(subclass, f"`kind: {kind}`", f"kind: {kind}`, `", ["kind", *shared])
+
+
+def is_inherited(field: FieldInfo, subclass: type[Section], name: str) -> bool:
+    own = subclass.model_fields[name]
+    return (own.default, own.description) == (field.default, field.description)
+
+
+def reference() -> str:
+    return INTRODUCTION + "".join(describe(Config, "Top level", ""))
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

@@ -1,0 +1,109 @@
+"""A step as one run has planned it: whether it is up to date, and the work of its job."""
+
+import pkgutil
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from relurates.base.digests import digest, file_digest
+from relurates.base.files import atomic, write_text
+from relurates.base.fingerprint import Fingerprint
+from relurates.base.imports import importing
+from relurates.studies.step import Step
+from relurates.sweep.cell import Cell
+from relurates.sweep.stamps import Stamp, read_stamp, stamp_file, write_stamp
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """The cells that a study's first step reads."""
+
+    cells: list[Cell]
+    columns: list[str]
+    receipts: list[str]
+    # How long to wait for a cell's file. None for a look, which takes the cells as they are.
+    patience_seconds: float | None
+
+
+@dataclass(frozen=True)
+class StepJob:
+    step: Step
+    folder: Path
+    reads: dict[str, str]  # with those of `step.may_read` that are part of the run
+    code: Fingerprint
+    config: dict[str, str] = field(default_factory=dict)  # see `Stamp`
+    follows_cells: bool = False
+    gathering: Gathering | None = None
+
+    @property
+    def inputs(self) -> list[str]:
+        """The outputs of other steps that it reads."""
+        return [f"{self.folder}/{path}" for path in [*self.reads.values(), *self.step.follows]]
+
+    def version(self) -> str:
+        cells = self.gathering.cells if self.gathering else []
+        grid = [(cell.path, cell.parameters, cell.model and Path(cell.model).exists()) for cell in cells]
+        contents = [file_digest(path) for path in [*self.inputs, *(cell.path for cell in cells)]]
+        return digest(self.code.value, self.step.settings, self.step.paths, self.reads, grid, contents)
+
+    def is_up_to_date(self) -> bool:
+        stamp = read_stamp(self.folder, self.step.name)
+        if stamp is None or stamp.version != self.version():
+            return False
+        return all(stamp.config.get(path) == self.config.get(path) for path in self.step.paths)
+
+    def run(self) -> None:
+        with importing():
+            from relurates.base.csv_files import read_csv
+
+            function = pkgutil.resolve_name(self.step.function)
+        self.code.verify()
+        stamp_file(self.folder, self.step.name).unlink(missing_ok=True)
+        self.wait_for_cells()
+        version = self.version()
+
+        tables = {argument: read_csv(self.folder / path) for argument, path in self.reads.items()}
+        for name, value in function(**tables, **self.gather(), **self.step.arguments):
+            self.save(name, value)
+        for output in self.step.replaces:
+            if output.path not in self.step.paths:
+                (self.folder / output.path).unlink(missing_ok=True)
+
+        receipts = self.gathering.receipts if self.gathering else []
+        stamp = Stamp(version, self.step.paths, self.config, time.time() if self.follows_cells else None, receipts)
+        write_stamp(stamp, self.folder, self.step.name)
+
+    def wait_for_cells(self) -> None:
+        from relurates.sweep.gather import wait_for
+
+        if self.gathering and self.gathering.patience_seconds is not None:
+            wait_for(self.gathering.cells, self.gathering.patience_seconds)
+
+    def gather(self) -> dict[str, Any]:
+        """The function's `cells`, if it takes them."""
+        from relurates.sweep.gather import gather
+
+        if not self.gathering:
+            return {}
+        cells, environments = gather(self.gathering.cells, self.gathering.columns)
+        self.save("environments.csv", environments)
+        for source in {cell.source for cell in self.gathering.cells if cell.source}:
+            source.note_hashes()
+        return {"cells": cells}
+
+    def save(self, name: str, value: Any) -> None:
+        """Write a data frame, a text or a figure to each of the step's files that has this name or stem."""
+        from relurates.base.csv_files import write_csv
+
+        for path in (self.folder / path for path in self.step.paths):
+            if name not in (path.name, path.stem):
+                continue
+            if path.suffix == ".csv":
+                write_csv(value, path)
+            elif isinstance(value, str):
+                write_text(value, path)
+            else:
+                with atomic(path) as scratch:
+                    value.savefig(scratch, dpi=250)
+                value.set_layout_engine("none")  # the layout is settled, and is most of a drawing's time

@@ -1,1 +1,0 @@
-"""The config file as typed models: its keys, defaults and limits."""

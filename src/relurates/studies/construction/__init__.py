@@ -1,0 +1,1 @@
+"""The construction study: Theorem 2 of the margin paper."""

@@ -1,0 +1,69 @@
+"""The regression study's figures: a panel for each d and target class, and a colour for each estimator."""
+
+from collections.abc import Callable, Iterator
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.typing import ColorType
+
+from relurates.plots.loglog import draw_curve, explain, finish
+from relurates.plots.style import mark_incomplete, panels, shared_legend, target_name
+from relurates.studies.regression.study import CURVE
+from relurates.studies.regression.tables import SMALLEST_RISK
+
+Draw = Callable[[Axes, pd.DataFrame, ColorType, str], None]
+
+
+def draw(cells: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+    cells = cells.merge(rates[[*CURVE, "theory"]])
+    parts = cells.drop_duplicates([*CURVE, "n"]).merge(bias_variance.astype(cells[[*CURVE, "n"]].dtypes), "left")
+    styles = {"the theorem's slope": "--"}
+    yield "risk_vs_n", mark_incomplete(by_target(cells, draw_risk, "excess risk", styles), cells)
+    styles = {"squared bias": "o-", "variance": "s:"}
+    yield "bias_variance", mark_incomplete(by_target(parts, draw_parts, "part of the risk", styles), cells)
+    if (constrained := cells[cells["model"] == "norm_constrained"]).size:
+        styles = {"size of the gap": "o-", "Lemma 4.6's bound": "--"}
+        figure = by_target(constrained, draw_gap, "generalisation gap", styles)
+        yield "generalisation_gap", mark_incomplete(figure, cells)
+
+
+def draw_risk(axes: Axes, curve: pd.DataFrame, colour: ColorType, name: str) -> None:
+    theory = None if name == "kernel ridge" else curve["theory"].iloc[0]
+    draw_curve(axes, curve.assign(risk_limit=SMALLEST_RISK), "n", "risk", colour, name, theory)
+
+
+def draw_parts(axes: Axes, curve: pd.DataFrame, colour: ColorType, name: str) -> None:
+    """A part whose estimate is not positive is too small to show."""
+    positive = curve[["squared_bias", "variance"]].astype(float).where(lambda parts: parts > 0)
+    axes.plot(curve["n"], positive["squared_bias"], "o-", color=colour, markersize=3, label=name)
+    axes.plot(curve["n"], positive["variance"], "s:", color=colour, markersize=2.5)
+
+
+def draw_gap(axes: Axes, curve: pd.DataFrame, colour: ColorType, name: str) -> None:
+    gap = curve["generalisation_gap"].abs().where(lambda gap: gap > 0)
+    draw_curve(axes, curve.assign(gap=gap), "n", "gap", colour, name)
+    axes.plot(curve["n"], curve["rademacher_bound"], "--", color=colour, linewidth=0.8)
+
+
+def estimator_name(model: str, layers: float, power: int) -> str:
+    name = {"norm_constrained": "norm-constrained", "cnn": "CNN", "kernel_ridge": "kernel ridge"}.get(model, model)
+    return name + (f", $L = {layers:g}$" if layers > 1 else "") + (f", $k = {power}$" if power > 1 else "")
+
+
+def by_target(cells: pd.DataFrame, draw_one: Draw, label: str, styles: dict[str, str]) -> Figure:
+    cells = cells.assign(name=[estimator_name(*values) for values in cells[["model", "layers", "k"]].to_numpy()])
+    names = sorted(set(cells["name"]) - {"kernel ridge"}, key=str.lower, reverse=True)
+    colours: dict[str, ColorType] = dict(zip(names, sns.color_palette("colorblind", len(names)), strict=True))
+    colours["kernel ridge"] = "grey"
+    groups = cells.groupby(["dim", "target", "alpha"], dropna=False)
+    figure, grid = panels(groups.ngroups, columns=min(4, max(2, groups.ngroups // cells["dim"].nunique())))
+    for axes, ((dim, target, alpha), panel) in zip(grid, groups, strict=True):
+        for name, curve in panel.groupby("name"):
+            draw_one(axes, curve, colours[name], name)
+        title = rf"$h = 0$, sized for $\alpha = {alpha:g}$" if target == "zero" else target_name(alpha)
+        finish(axes, "training size $n$", label, f"$d = {dim}$, {title}")
+    for name, style in styles.items():
+        explain(grid[-1], name, style, markersize=3)
+    return shared_legend(figure, columns=5)

@@ -1,0 +1,219 @@
+"""The regression study's settings, cells and steps."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from relurates.base.settings import Axis, Count, Fraction, Positive, Section, Whole
+from relurates.learners.learner import Regressor
+from relurates.problems.target import Target
+from relurates.studies.step import Step
+from relurates.studies.study import Study
+from relurates.sweep.cell import Cell
+from relurates.sweep.identity import hashed_keys
+from relurates.sweep.learning import LearningCell, Setup
+from relurates.sweep.places import Places
+from relurates.sweep.source import Source
+from relurates.theory import limits
+from relurates.theory import sizes as class_sizes
+
+CURVE = ["model", "layers", "k", "target", "dim", "alpha"]
+
+
+def known_model(name: str) -> str:
+    if name not in Regressor.kinds():
+        raise ValueError(f"should be one of {', '.join(Regressor.kinds())}")
+    return name
+
+
+Model = Annotated[str, AfterValidator(known_model)]
+
+
+class Shallow(Section):
+    """Theorem 4.2 and Remark 4.3."""
+
+    powers: Axis[Annotated[Whole, Field(ge=1, le=limits.MAX_POWER)]] = [1]
+    """Powers k of the activation."""
+    width_scale: Positive = 2.0
+    """The constant in N_n."""
+    norm_scale: Positive = 2.0
+    """The constant in M_n."""
+    variation_width_scale: Positive = 0.75
+    """The constant in N_n for a target of variation norm 1."""
+    variation_norm: Annotated[float, Field(ge=1)] = 1.0
+    """M_n for such a target."""
+
+    def scales(self, smoothness: float | None) -> dict[str, float]:
+        if smoothness is None:
+            return {"width_scale": self.variation_width_scale, "norm_scale": self.variation_norm}
+        return {"width_scale": self.width_scale, "norm_scale": self.norm_scale}
+
+
+class NormConstrained(Section):
+    """Theorem 4.7."""
+
+    depths: Axis[Annotated[Whole, Field(ge=1, le=16)]] = [1]
+    """Hidden layers L."""
+    width_scale: Positive = 8.0
+    """The constant in the least W_n, for L > 1. At depth 1 the width is unlimited."""
+    norm_scale: Positive = 3.0
+    """The constant in M_n. The theorem needs at least √(d+1) for a target of variation norm 1."""
+    tolerance: Fraction = 0.01
+    """A fit of depth 1 is certified if its duality gap is at most this share of its loss."""
+    steps: Count = 2000
+    """Steps of the trainer, for L > 1."""
+
+
+class Cnn(Section):
+    """Theorem 4.10."""
+
+    filter_length: Annotated[Whole, Field(ge=2, le=64)] = 2
+    """The paper's s: a filter has s + 1 taps."""
+    depth_scale: Positive = 3.0
+    """The constant in L_n."""
+    norm_scale: Positive = 1.5
+    """The constant in the norm bound of the shallow fit that the CNN starts from."""
+    steps: Annotated[Whole, Field(ge=0)] = 10
+    """Gradients spent on refining the CNN."""
+
+
+class Regression(Study):
+    """Excess risk against n on the unit ball."""
+
+    name = "regression"
+    question = "How fast does the excess risk of least squares over each class of networks fall?"
+    cell_rule = "fit"
+    activity = "Fitting"
+    columns = [
+        *CURVE,
+        *["n", "seed", "status", "width", "neurons", "depth", "train_loss", "start_loss", "norm", "norm_bound"],
+        *["certified", "duality_gap", "risk", "risk_se", "generalisation_gap", "rademacher_bound"],
+        *["seconds", "reason", "device", "path"],
+    ]
+
+    models: Axis[Model] = ["shallow", "norm_constrained", "cnn", "kernel_ridge"]
+    """The estimators. `kernel_ridge` is the yardstick."""
+    targets: Axis[Literal["holder", "variation", "zero"]] = ["holder", "variation"]
+    """The target classes. `zero` is a control: h = 0 under the schedules of each α."""
+    dims: Axis[Annotated[Whole, Field(ge=1, le=50)]] = [1, 2]
+    """Dimensions d."""
+    alphas: Axis[Positive] = [0.5, 1.5]
+    """Hölder smoothness α, below (d + 3)/2; for `shallow` alone, below (d + 2k + 1)/2."""
+    sizes: Axis[Annotated[Whole, Field(ge=8, le=2**20)]] = [128, 256, 512, 1024, 2048]
+    """Training sizes n."""
+    seeds: Annotated[Whole, Field(ge=1, le=1000)] = 3
+    """Samples of each size. Bias and variance need at least 2."""
+    target_seed: Annotated[Whole, Field(ge=0)] = 0
+    """Chooses the targets, which all seeds share."""
+    noise: Annotated[float, Field(ge=0, le=100)] = 0.1
+    """Standard deviation V of the Gaussian noise. Hölder targets have a root mean square of about ½."""
+    effort: Positive = 1.0
+    """Scales the most work that a fit's search for neurons may take. At 1 it reaches about 800 neurons."""
+    truncation: Positive = 2.0
+    """The constant in B_n = c·log n."""
+    test_size: Annotated[Whole, Field(ge=1024, le=10**7)] = 4096
+    """Fresh points on which the excess risk is measured."""
+    shallow: Shallow = Shallow()
+    """The shallow estimator."""
+    norm_constrained: NormConstrained = NormConstrained()
+    """The over-parameterised estimator."""
+    cnn: Cnn = Cnn()
+    """The convolutional estimator."""
+
+    @property
+    def classes(self) -> list[tuple[str, float | None]]:
+        """Each target class with its α."""
+        return [
+            (target, alpha) for target in self.targets for alpha in ([None] if target == "variation" else self.alphas)
+        ]
+
+    def forms(self, model: str, alpha: float | None) -> Iterator[tuple[int | None, int, dict[str, Any]]]:
+        """Each form of a model that is fitted, as (hidden layers, k, its learner's keys)."""
+        common = {"truncation": self.truncation, "effort": self.effort}
+        match model:
+            case "shallow":
+                for power in self.shallow.powers:
+                    yield 1, power, common | self.shallow.scales(alpha) | {"power": power}
+            case "norm_constrained":
+                keys = self.norm_constrained.model_dump(include={"width_scale", "norm_scale", "tolerance", "steps"})
+                for depth in self.norm_constrained.depths:
+                    yield depth, 1, common | keys | {"depth": depth}
+            case "cnn":
+                yield (
+                    None,
+                    1,
+                    common | self.cnn.model_dump(include={"filter_length", "depth_scale", "norm_scale", "steps"}),
+                )
+            case _:
+                yield None, 1, {}
+
+    def cells(self, places: Places) -> list[Cell]:
+        cells: list[Cell] = []
+        testing = {"noise": self.noise, "target_seed": self.target_seed, "test_size": self.test_size}
+        for model, (target, alpha) in product(self.models, self.classes):
+            for (layers, power, keys), dim in product(self.forms(model, alpha), self.dims):
+                learner = Regressor.kinds()[model](**keys)
+                problem = Target(target=target, dim=dim, alpha=alpha, power=power, **testing)
+                source = Source(self.name, model, problem, dim, places)
+                setup = Setup(source, learner, testing | {"estimator": hashed_keys(learner, exclude={"kind"})})
+                curve = {"model": model, "layers": layers, "k": power, "target": target, "dim": dim, "alpha": alpha}
+                for size, seed in product(self.sizes, range(self.seeds)):
+                    cell = LearningCell(
+                        setup=setup,
+                        gamma=0,
+                        size=size,
+                        seed=seed,
+                        curve_name=f"{target}{alpha or ''}_d{dim}",
+                        parameters=curve | {"n": size, "seed": seed},
+                        plan_group={"model": model, "d": dim},
+                    )
+                    cells.append(cell)
+        return cells
+
+    def steps(self, cells: list[Any]) -> list[Step]:
+        theories = []
+        for cell in {cell.setup: cell for cell in cells}.values():
+            curve = {column: cell.parameters[column] for column in CURVE}
+            theories.append(curve | {"theory": cell.learner.theory(curve["dim"], curve["alpha"], curve["k"])})
+        rates = replace(
+            self.fitting(),
+            reads=self.inputs("cells", "bias_variance"),
+            arguments={"theories": theories},
+            settings=theories,
+        )
+        gap = ["generalisation_gap"] if "norm_constrained" in self.models else []
+        figures = replace(
+            self.drawing("risk_vs_n", "bias_variance", *gap),
+            reads=self.inputs("cells", "rates", "bias_variance"),
+            replaces=self.figures("generalisation_gap"),
+        )
+        table_1_1 = Step(
+            name="table_1_1",
+            description="Write the ReLU^k paper's table of rates, with measured slopes.",
+            function="relurates.studies.regression.table_1_1:write",
+            reads={"regression": "regression/rates.csv"},
+            may_read={"approximation": "approximation/rates.csv"},
+            makes=self.tables("table_1_1.md", "table_1_1.tex"),
+        )
+        return [self.gathering("bias_variance.csv"), rates, figures, table_1_1]
+
+    @model_validator(mode="after")
+    def within_the_theorems(self) -> Self:
+        size = self.sizes[-1]
+        for dim, (_, alpha) in product(self.dims, self.classes):
+            for power in self.shallow.powers if "shallow" in self.models else []:
+                with limits.for_key("`alphas` and `sizes` for shallow"):
+                    width = class_sizes.shallow(size, dim, alpha, power)[0]
+                    class_sizes.checked_width(self.shallow.scales(alpha)["width_scale"] * width)
+            if "norm_constrained" in self.models:
+                with limits.for_key("`alphas` and `sizes` for norm_constrained"):
+                    width = class_sizes.norm_constrained(size, dim, alpha)[0]
+                    if self.norm_constrained.depths[-1] > 1:
+                        class_sizes.checked_width(self.norm_constrained.width_scale * width)
+            if "cnn" in self.models:
+                with limits.for_key("`alphas` and `sizes` for cnn"):
+                    class_sizes.cnn_shape(size, dim, alpha, self.cnn.depth_scale, self.cnn.filter_length)
+        return self

@@ -1,0 +1,102 @@
+"""The contract of a study: its cells, the steps that make tables and figures of them, and its sentences."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from relurates.base.settings import Section
+from relurates.studies.step import Output, Step
+from relurates.sweep.cell import Cell
+from relurates.sweep.places import Places
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Tables = Mapping[str, "pd.DataFrame"]  # by the stems of their files
+
+
+class Study(Section, ABC):
+    """A section of the config that is measured. Each makes at least `cells.csv` and `rates.csv`."""
+
+    name: ClassVar[str]
+    question: ClassVar[str]
+    # The rule that computes its cells, and the word for that in messages.
+    cell_rule: ClassVar[str]
+    activity: ClassVar[str]
+    # The columns that cells.csv always has.
+    columns: ClassVar[list[str]]
+    # Keys that decide no row of cells.csv.
+    analysis_keys: ClassVar[set[str]] = set()
+
+    @abstractmethod
+    def cells(self, places: Places) -> list[Cell]: ...
+
+    @abstractmethod
+    def steps(self, cells: list[Cell]) -> list[Step]:
+        """Each after those whose tables it reads."""
+
+    def used_settings(self) -> dict[str, Any]:
+        """Its keys as JSON's values, without those that this config does not use."""
+        return self.model_dump(mode="json")
+
+    def findings(self, tables: Tables) -> list[str]:
+        """Sentences for the report, beyond the count of verdicts."""
+        return []
+
+    def report_tables(self, tables: Tables) -> Tables:
+        """Tables for the report by their titles, beyond the rates."""
+        return {}
+
+    def rate_remarks(self, rates: "pd.DataFrame") -> dict[str, Any]:
+        """Columns of text to show beside each curve's slope."""
+        return {}
+
+    def troubles(self, cells: "pd.DataFrame") -> "pd.Series":
+        """For each cell without a sound result, the reason."""
+        return cells["reason"].astype(object)
+
+    def gathering(self, *more_tables: str) -> Step:
+        """The step that every study starts with. Its function is `cell_tables` in the study's `tables.py`."""
+        return Step(
+            name=f"{self.name}_cells",
+            description="Gather the cells' result files.",
+            function=f"relurates.studies.{self.name}.tables:cell_tables",
+            makes=[*self.tables("cells.csv", *more_tables), Output(f"{self.name}/environments.csv")],
+            gathers=True,
+            settings={key: value for key, value in self.used_settings().items() if key not in self.analysis_keys},
+        )
+
+    def fitting(self) -> Step:
+        """The usual second step: `rate_tables` in the study's `tables.py`."""
+        return Step(
+            name=f"{self.name}_rates",
+            description="Fit each curve's slope.",
+            function=f"relurates.studies.{self.name}.tables:rate_tables",
+            reads=self.inputs("cells"),
+            makes=self.tables("rates.csv"),
+        )
+
+    def drawing(self, *stems: str) -> Step:
+        """The usual last step: `draw` in the study's `figures.py`."""
+        return Step(
+            name=f"{self.name}_figures",
+            description="Draw the curves beside the theory's slopes.",
+            function=f"relurates.studies.{self.name}.figures:draw",
+            reads=self.inputs("cells"),
+            makes=self.figures(*stems),
+        )
+
+    def inputs(self, *stems: str) -> dict[str, str]:
+        return {stem: f"{self.name}/{stem}.csv" for stem in stems}
+
+    def tables(self, *names: str) -> list[Output]:
+        return [Output(f"{self.name}/{name}", caption=Path(name).stem) for name in names]
+
+    def figures(self, *stems: str, caption: str | None = None, section: str = "rates") -> list[Output]:
+        """Each figure's two files. By default, its caption has its name."""
+        outputs = []
+        for stem in stems:
+            outputs.append(Output(f"{self.name}/figures/{stem}.png", caption or stem, section))
+            outputs.append(Output(f"{self.name}/figures/{stem}.pdf"))
+        return outputs

@@ -1,0 +1,51 @@
+"""The network's shape and how it is trained."""
+
+import platform
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from relurates.base.settings import Count, Positive, Section, Whole
+
+CPU = f"CPU ({platform.machine()})"  # the name of this device in results
+
+Decay = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Optimiser(Section):
+    """Adam with early stopping on the training loss, as in Keras."""
+
+    learning_rate: Positive = 1e-5
+    """Adam's step size."""
+    batch_size: Count = 32
+    """Points in a step. The last batch of an epoch may be short."""
+    patience: Count = 1
+    """Stop after this many epochs in a row without improvement."""
+    min_delta: Annotated[float, Field(ge=0)] = 1e-7
+    """An epoch improves if its mean loss is more than this below the best so far."""
+    max_epochs: Annotated[Whole, Field(ge=1, lt=2**31)] = 50_000
+    """Stop here in any case."""
+    beta_1: Decay = 0.9
+    """Decay of Adam's first moment."""
+    beta_2: Decay = 0.999
+    """Decay of Adam's second moment."""
+    epsilon: Positive = 1e-7
+    """Added to Adam's denominator."""
+
+
+class Training(Optimiser):
+    """The training protocol. The defaults are the margin paper's."""
+
+    loss: Literal["hinge", "logistic", "squared"] = "hinge"
+    """Loss on the sigmoid output: the paper's φ, cross-entropy, or the squared error."""
+
+
+class Architecture(Section):
+    """Hidden widths `layers` × N, with N = ⌈`width_scale` · n^`width_exponent`⌉."""
+
+    layers: Annotated[list[Count], Field(min_length=1, max_length=32)] = [3, 2, 1]
+    """Width of each hidden layer in units of N. Its length is the depth."""
+    width_scale: Annotated[float, Field(gt=0, le=1e6)] = 1.0
+    """Factor in N."""
+    width_exponent: Annotated[float, Field(ge=0, le=2)] | None = None
+    """Exponent in N; unset, it is the paper's 2/(γ+2). With 0, N is `width_scale` for every n."""

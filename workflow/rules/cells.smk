@@ -1,0 +1,48 @@
+# Compute each study's cells: `train` for the margin study, `fit` for regression, `construct` and `approximate`.
+# A cell's file is no output of its batch, since Snakemake deletes a failed job's outputs.
+
+
+rule assign:
+    """Write down which cells each of a study's batches is to compute."""
+    output:
+        f"{OUTPUT}/{{study}}/batches/{{run}}.json",
+    log:
+        f"{LOGS}/{{study}}/assign-{{run}}.log",
+    priority: 20
+    localrule: True
+    conda:
+        ENV
+    params:
+        task=asking(RUN.assigning),
+    message:
+        "Packing {params.task}"
+    script:
+        "../scripts/job.py"
+
+
+# Earlier studies go first, so that their figures are drawn while the later ones still compute.
+for priority, study in enumerate(reversed(RUN.studies.values()), 1):
+    for name, description, output, log in cell_rules(study):
+
+        rule:
+            name:
+                name
+            input:
+                asking(cell_inputs, study.name),
+            output:
+                output,
+            log:
+                log,
+            priority: priority
+            conda:
+                ENV
+            resources:
+                **batch_resources(study),
+            params:
+                task=asking(RUN.computing, study.name),
+            message:
+                "{params.task}"
+            script:
+                "../scripts/job.py"
+
+        engine.describe(name, description)

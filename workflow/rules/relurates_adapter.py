@@ -1,0 +1,86 @@
+"""All that this workflow takes from Snakemake beyond its documented means. See tests/workflow/test_snakemake.py."""
+
+from pathlib import Path
+from typing import Any
+
+from snakemake.utils import available_cpu_count
+
+# `use rule` reads a module's files again each time, and all readings must plan the same run.
+SHARED: dict[str, Any] = {}
+
+
+class Engine:
+    """Snakemake's `workflow`, as seen from the file that is being read."""
+
+    def __init__(self, workflow: Any) -> None:
+        self.workflow = workflow
+        self.modifier = workflow.modifier
+        self.is_module = not self.modifier.is_main_snakefile()
+        self.is_planner = workflow.is_main_process
+
+    def changes_paths(self) -> bool:
+        """Whether a `module` statement has set a prefix."""
+        return self.modifier.path_modifier.replace_prefix("results/file") != "results/file"
+
+    def use_all_cores_by_default(self) -> None:
+        """A workflow's profile could say this, but would then overrule the user's profile and `-j`."""
+        settings = self.workflow.resource_settings
+        if settings.cores is None and settings.nodes is None:
+            settings.cores = available_cpu_count()
+            self.workflow.register_resource("_cores", settings.cores)
+
+    def locked_files(self) -> list[str]:
+        """The files that other runs in this folder are going to write."""
+        return [
+            line for lock in Path(".snakemake/locks").glob("*.output.lock") for line in lock.read_text().splitlines()
+        ]
+
+    def rule(self, name: str) -> Any:
+        """One of this workflow's rules, under whichever name it is used. None if it is left out."""
+        name = self.modifier.avail_rulename(name) and self.modifier.modify_rulename(name)
+        return self.workflow.get_rule(name) if name and self.workflow.is_rule(name) else None
+
+    def describe(self, name: str, description: str) -> None:
+        """Give a rule that a loop defines its own text for `--list-rules`."""
+        if rule := self.rule(name):
+            rule.docstring = description
+
+    def force(self, name: str) -> None:
+        """Run a rule although its outputs exist. Snakemake would not make a missing input for it."""
+        self.workflow.dag.forcerules.add(self.rule(name))
+
+    def built_files(self) -> set[str]:
+        return {str(path) for job in self.workflow.dag.jobs for path in job.output}
+
+    def request(self, rule_names: list[str]) -> dict[str, Any]:
+        """The fields of a `Request`. They are known only once the rules are read."""
+        workflow = self.workflow
+        rules = {name: rule for name in rule_names if (rule := self.rule(name))}
+        own_names = {rule.name: name for name, rule in rules.items()}
+
+        def in_own_names(names: set[str]) -> frozenset[str]:
+            """Rules of the workflow that uses this one are dropped."""
+            return frozenset(own_names.get(n, n) for n in map(str, names) if n in own_names or not workflow.is_rule(n))
+
+        asked = workflow.dag_settings
+        execution = workflow.execution_settings
+        # In a dry run, the only trace of a cluster's executor is that Snakemake would have used threads for it.
+        on_cluster = workflow.non_local_exec or workflow.remote_exec or (workflow.dryrun and execution.use_threads)
+        limits = workflow.resource_settings
+        jobs = [limits.nodes] if on_cluster else [limits.nodes, limits.cores]
+        return {
+            "targets": in_own_names(asked.targets),
+            "forced": in_own_names({*asked.forcerun, *(asked.targets if asked.forcetargets else [])}),
+            "forces_all": asked.forceall,
+            "gpu_rules": frozenset(name for name, rule in rules.items() if asks_for_gpu(rule)),
+            "on_cluster": bool(on_cluster),
+            "jobs": min(filter(None, jobs), default=1),
+            "latency_seconds": execution.latency_wait if execution else 0,
+            "executes": bool(workflow.executor_plugin and self.is_planner and not workflow.dryrun),
+        }
+
+
+def asks_for_gpu(rule: Any) -> bool:
+    """A resource that is given as text is an expression, which has no value outside a job."""
+    gpu, gres = (str(rule.resources[name].raw or 0) if name in rule.resources else "0" for name in ("gpu", "gres"))
+    return gpu.strip("'\"") != "0" or "gpu" in gres
