@@ -15,7 +15,8 @@ from snakemake.utils import update_config
 from threadpoolctl import threadpool_limits
 
 from relurates.run.config import Config, load_config
-from relurates.studies.margin.grid import MarginCell, margin_cells, resolve_sources
+from relurates.sweep.learning import LearningCell
+from relurates.sweep.places import Places
 
 ROOT = Path(__file__).resolve().parents[1]
 CORES = sorted(psutil.Process().cpu_affinity())
@@ -28,9 +29,8 @@ def read_config(path: Path, results: Path) -> Config:
     return load_config(config)
 
 
-def grid(config: Config) -> list[MarginCell]:
-    sources = resolve_sources(config.margin, config.results, ROOT / "resources")
-    return margin_cells(config.margin, sources, config.results)
+def grid(config: Config) -> list[LearningCell]:
+    return config.margin.cells(Places(config.results, config.results))
 
 
 def workflow(config: Path, results: Path, *arguments: str) -> list[str]:

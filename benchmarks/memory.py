@@ -12,9 +12,9 @@ import yaml
 from common import timed, workflow
 from tabulate import tabulate
 
-from relurates.sweep.resources import Resources
-from relurates.studies.margin.cost import BYTES_PER_PARAMETER, parameter_count
+from relurates.learners.network_cost import BYTES_PER_PARAMETER, parameter_count
 from relurates.sweep.machine import GB, Machine
+from relurates.sweep.resources import Resources
 
 
 def measure(width: int) -> list:

@@ -14,33 +14,32 @@ import numpy as np
 import psutil
 from common import grid, read_config
 
-from relurates.networks.dense import Network
-from relurates.problems.population import Population
 from relurates.base.seeding import generator
-from relurates.settings.problems import Dataset
+from relurates.networks.dense import Network
+from relurates.problems.population import FilteredPopulation
+from relurates.problems.risk import count_errors, weighted_risk
+from relurates.problems.stages import compute_stage
+from relurates.sweep.learning import LearningCell
 from relurates.training.settings import Training
-from relurates.studies.margin.grid import MarginCell
-from relurates.studies.margin.prepare import write_filter, write_pool
-from relurates.studies.margin.risk import count_errors, weighted_risk
 
 
-def prepare(cell: MarginCell) -> None:
+def prepare(cell: LearningCell) -> None:
     """Spend the time of making a seed's data. Φ0 is a gift from the workflow, so that all train on the same points."""
-    source = cell.setup.source
-    with tempfile.TemporaryDirectory() as folder:
-        write_pool(source.problem, source.file, cell.seed, Path(folder, "pool.npy"))
-        if isinstance(source.problem, Dataset):
-            Path(folder, "proxy.npz").symlink_to(source.seed_folder(cell.seed) / "proxy.npz")
-        write_filter(source.problem, Path(folder), cell.seed)
+    source = cell.source
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "proxy.npz").symlink_to(source.stage_file("proxy", cell.seed))
+        for stage in ("pool", "filter"):
+            np.save(folder / f"{stage}.npy", compute_stage(stage, source.problem, source.files, folder, cell.seed))
 
 
-def with_jax(cells: list[MarginCell], starts: list[Network], samples: list[tuple]) -> tuple:
+def with_jax(cells: list[LearningCell], starts: list[Network], samples: list[tuple]) -> tuple:
     import jax_trainer
 
     streams = [generator("order", cell.gamma, cell.size, cell.seed) for cell in cells]
     orders = [map(rng.permutation, iter(lambda: cells[0].size, None)) for rng in streams]
     x, y = map(np.stack, zip(*samples, strict=True))
-    return jax_trainer.train(starts, x, y, orders, cells[0].setup.variant.training)
+    return jax_trainer.train(starts, x, y, orders, cells[0].learner.training)
 
 
 def with_keras(start: Network, x: np.ndarray, y: np.ndarray, protocol: Training, tuned: bool) -> tuple:
@@ -62,8 +61,8 @@ def with_keras(start: Network, x: np.ndarray, y: np.ndarray, protocol: Training,
     return [Network(weights[::2], weights[1::2])], [len(history["loss"])], time.perf_counter() - started
 
 
-def population(cell: MarginCell) -> Population:
-    return Population(cell.setup.source.problem, cell.setup.source.seed_folder(cell.seed), cell.seed, cell.gamma)
+def population(cell: LearningCell) -> FilteredPopulation:
+    return cell.source.population(cell.seed, cell.gamma)
 
 
 def least_operations(network: Network, x: np.ndarray) -> int:
@@ -72,14 +71,15 @@ def least_operations(network: Network, x: np.ndarray) -> int:
     return 4 * int(x.any(axis=0).sum()) * first.shape[1] + 6 * sum(matrix.size for matrix in others)
 
 
-def train(peer: str, cells: list[MarginCell]) -> list[tuple[Network, dict]]:
-    variant, widths = cells[0].setup.variant, cells[0].setup.widths(cells[0].planned_width)
+def train(peer: str, cells: list[LearningCell]) -> list[tuple[Network, dict]]:
+    learner = cells[0].learner
+    widths = learner.widths(cells[0].source.dim, cells[0].cost.width)
     starts = [Network.glorot(widths, generator("start", cell.gamma, cell.size, cell.seed)) for cell in cells]
-    samples = [population(cell).training_sample(cell.size) for cell in cells]
+    samples = [(drawn.x, drawn.y) for drawn in (population(cell).sample(cell.size) for cell in cells)]
     if peer == "jax":
         networks, epochs, seconds = with_jax(cells, starts, samples)
     else:
-        networks, epochs, seconds = with_keras(starts[0], *samples[0], variant.training, tuned=peer == "keras_tuned")
+        networks, epochs, seconds = with_keras(starts[0], *samples[0], learner.training, tuned=peer == "keras_tuned")
     return [
         (network, {"epochs": own, "seconds": seconds / len(cells), "operations": least_operations(network, x)})
         for network, own, (x, _) in zip(networks, epochs, samples, strict=True)

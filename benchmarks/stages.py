@@ -21,9 +21,12 @@ import yaml
 from common import ONE_THREAD, ROOT, grid, read_config, timed, workflow
 
 import relurates
-from relurates import targets
-from relurates.settings import problems
-from relurates.studies.margin.prepare import write_filter, write_pool
+from relurates.functions import points, targets
+from relurates.problems.data_file import DataFile
+from relurates.problems.kinds.mnist import Mnist
+from relurates.problems.kinds.sphere import Sphere
+from relurates.problems.kinds.table import Table, TableProxy
+from relurates.problems.stages import compute_stage
 from relurates.sweep.runner import peak_memory
 
 Work = Callable[[], object]
@@ -32,50 +35,50 @@ RNG = np.random.default_rng(0)
 ZERO = {"risk": 0, "risk_limit": 1e-3}
 
 
-def sphere(size: int) -> problems.Sphere:
-    return problems.Sphere(kind="sphere", dim=50, train_pool=size // 4, test_pool=3 * size // 4, **GRID)
+def sphere(size: int) -> Sphere:
+    return Sphere(kind="sphere", dim=50, train_pool=size // 4, test_pool=3 * size // 4, **GRID)
+
+
+def write_stage(stage: str, size: int, folder: Path) -> None:
+    np.save(folder / f"{stage}.npy", compute_stage(stage, sphere(size), [], folder, 0))
 
 
 def sphere_pool(size: int, folder: Path) -> Work:
-    return partial(write_pool, sphere(size), None, 0, folder / "pool.npy")
+    return partial(write_stage, "pool", size, folder)
 
 
 def sphere_filter(size: int, folder: Path) -> Work:
     sphere_pool(size, folder)()
-    return partial(write_filter, sphere(size), folder, 0)
+    return partial(write_stage, "filter", size, folder)
 
 
 def digits(size: int, folder: Path) -> Work:
-    from relurates.problems import mnist
-
     with np.load(ROOT / "resources/mnist01.npz") as bundled:
         np.savez(folder / "digits.npz", **{key: np.repeat(bundled[key], size // 14_780, axis=0) for key in bundled})
-    return partial(mnist.draw_pool, problems.Mnist(kind="mnist", **GRID), folder / "digits.npz", 0)
+    return partial(Mnist(**GRID).draw_pool, [DataFile.read(folder / "digits.npz", "path")], 0)
 
 
 def proxy(size: int, folder: Path) -> Work:
+    from relurates.problems.phi0 import proxy_distance
     from relurates.problems.pool import make_pool
-    from relurates.studies.margin.phi0 import proxy_distance
     from relurates.training.device import claim
 
     claim(gpu=False)
     x = RNG.random((size, 50), np.float32)
-    return partial(proxy_distance, make_pool(x, x[:, 0] > 0.5, None, size * 6 // 10), problems.TableProxy(), 0)
+    return partial(proxy_distance, make_pool(x, x[:, 0] > 0.5, None, size * 6 // 10), TableProxy(), 0)
 
 
 def table(size: int, folder: Path) -> Work:
-    from relurates.problems.table import draw_pool
-
     names = [*map(str, range(50)), "label"]
     with pyarrow.csv.CSVWriter(folder / "table.csv", pa.schema(dict.fromkeys(names, pa.float64()))) as writer:
         for _ in range(size // 10_000):
             writer.write(pa.table([*RNG.normal(size=(50, 10_000)), RNG.integers(2, size=10_000) * 1.0], names))
-    problem = problems.Table(kind="table", path=folder / "table.csv", label="label", **GRID)
-    return partial(draw_pool, problem, problem.path, 0)
+    problem = Table(kind="table", path=folder / "table.csv", label="label", **GRID)
+    return partial(problem.draw_pool, [], 0)
 
 
 def regressor(name: str, size: int, folder: Path) -> Work:
-    x = targets.ball_points(size, 3, RNG)
+    x = points.ball_points(size, 3, RNG)
     y = targets.Weierstrass.draw(3, 0.5, RNG)(x) + 0.1 * RNG.normal(size=size)
     scale = {"Shallow": 2.0, "NormConstrained": 3.0, "Convolutional": 1.5}[name]
     return partial(getattr(relurates, f"{name}Regressor")(0.5, norm_scale=scale, standardise=False).fit, x, y)
@@ -112,43 +115,48 @@ def rerun(size: int, folder: Path) -> Work:
 
 
 def aggregation(size: int, folder: Path) -> Work:
+    from relurates.base.csv_files import write_csv
     from relurates.studies.margin import tables
-    from relurates.sweep.table import gather
-    from relurates.tables import write_table
+    from relurates.studies.margin.study import Margin
+    from relurates.sweep.gather import gather
 
     cells = fill(size, folder)
 
     def work() -> dict[str, pd.DataFrame]:
-        rows, environments = gather(cells, tables.COLUMNS)
-        rows = tables.flag_failed_fits(rows)
+        rows, environments = gather(cells, Margin.columns)
+        made = dict(tables.cell_tables(rows)) | {"environments.csv": environments}
         measured = dict.fromkeys(["margin_exponent", "margin_exponent_low", "margin_exponent_high", "fitted_within"], 1)
         margins = rows[["problem", "dim", "gamma"]].drop_duplicates().assign(kind="mnist", distance="proxy", **measured)
-        made = {"cells": rows, "environments": environments, "rates": tables.rates_table(rows, margins)}
-        made["sample_sizes"] = tables.sample_sizes_table(rows, [1e-2, 1e-3, 1e-4])
-        made["backtest"] = tables.backtest_table(rows)
+        made |= tables.rate_tables(made["cells.csv"], margins, [], [1e-2, 1e-3, 1e-4])
         for name, table in made.items():
-            write_table(table, folder / "margin" / f"{name}.csv")
+            write_csv(table, folder / "margin" / name)
         return made
 
     return work
 
 
 def figure_7(size: int, folder: Path) -> Work:
-    from relurates.figures.margin_rates import error_against_n
-    from relurates.plots.style import save_all
+    from relurates.studies.margin.figures import error_against_n
 
     made = aggregation(size, folder)()
-    rows = pd.merge(made["cells"], made["rates"][["problem", "gamma", "theory"]])
-    paths = [folder / "margin/figures" / f"fig7_risk.{ending}" for ending in ("png", "pdf")]
-    return lambda: save_all([("fig7_risk", error_against_n(rows, "risk", "risk"))], paths)
+    rows = pd.merge(made["cells.csv"], made["rates.csv"][["problem", "gamma", "theory"]])
+
+    def work() -> None:
+        figure = error_against_n(rows, "risk", "risk")
+        for ending in ("png", "pdf"):
+            figure.savefig(folder / f"margin/fig7_risk.{ending}", dpi=250)
+            figure.set_layout_engine("none")
+
+    return work
 
 
 def report(size: int, folder: Path) -> Work:
-    from relurates.report import render
+    from relurates.reporting.page import write
 
     figure_7(size, folder)()
-    config = read_config(folder / "config.yaml", folder).model_copy(update={"studies": ["margin"]})
-    return partial(render, config, list(folder.glob("margin/figures/*.png")), ROOT / "workflow/report")
+    study = read_config(folder / "config.yaml", folder).margin
+    tables = [f"margin/{path.name}" for path in folder.glob("margin/*.csv")]
+    return lambda: list(write([study], folder, tables, {"margin/fig7_risk.png": ""}, {}))
 
 
 STAGES: dict[str, tuple[int, str, Callable[[int, Path], Work]]] = {

@@ -10,11 +10,11 @@ from common import CORES, multiply_rate
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
+from relurates.learners.network import NetworkLearner
+from relurates.learners.network_cost import parameter_count
 from relurates.networks.dense import Network
-from relurates.training.settings import Architecture, Training
-from relurates.studies.margin.cost import parameter_count
-from relurates.studies.margin.width import hidden_widths
 from relurates.training import dense, device, losses, trainer
+from relurates.training.settings import Training
 
 SHAPES = [(3, 5), (3, 13), (3, 23), (50, 9), (50, 33), (50, 64), (200, 130), (784, 9), (784, 60), (3, 370)]
 SIZE, REPEATS = 2048, 3
@@ -35,13 +35,13 @@ def product_seconds(widths: tuple[int, ...]) -> float:
 
 
 def measure(dim: int, width: int, rate: float) -> list:
-    widths, rng = (dim, *hidden_widths(width, Architecture()), 1), np.random.default_rng(0)
+    widths, rng = NetworkLearner().widths(dim, width), np.random.default_rng(0)
     epochs = max(2, min(300, 10**6 // parameter_count(widths)))
     protocol, x = Training(max_epochs=epochs, patience=epochs), rng.random((SIZE, dim), np.float32)
     y, start = x[:, 0] > 0.5, Network.glorot(widths, rng)
 
     def ours() -> float:
-        sample = dense.Sample(
+        sample = dense.Start(
             lambda: Network.glorot(widths, np.random.default_rng(0)), x, y, trainer.shuffles(SIZE, rng)
         )
         return next(dense.fit_networks([sample], losses.CLASSIFICATION["hinge"], protocol))[1].seconds

@@ -14,7 +14,7 @@ import pandas as pd
 from common import CORES, ROOT, grid, multiply_rate, read_config, timed, workflow
 from scipy import optimize, stats
 
-from relurates.studies.margin.grid import MarginCell
+from relurates.sweep.learning import LearningCell
 from relurates.sweep.packing import grouped
 
 # steps.py shows `vmap` to gain up to this factor, on networks up to this N and d. A stack waits for its slowest seed.
@@ -23,12 +23,12 @@ VMAP_GAIN, VMAP_WIDTH, VMAP_DIM = 1.2, 13, 50
 COMPILE_SECONDS, STEP_SECONDS = 1.3, 10e-6
 
 
-def jax_orders(cells: list[MarginCell], ours: pd.DataFrame) -> list[dict]:
+def jax_orders(cells: list[LearningCell], ours: pd.DataFrame) -> list[dict]:
     """Share the work between the cores, with hindsight: the workflow's run tells how long each cell trains."""
     seeds = [group[0] for group in grouped(ours.index, lambda n: tuple(cells[n].inputs))]
     orders = [{"prepare": seeds[index :: len(CORES)], "stacks": []} for index in range(len(CORES))]
     loads = np.zeros(len(CORES))
-    for group in sorted(grouped(ours.index, lambda n: cells[n].stack), key=lambda g: -ours["seconds"][g].sum()):
+    for group in sorted(grouped(ours.index, lambda n: cells[n].stack_key), key=lambda g: -ours["seconds"][g].sum()):
         own, core = ours.loc[group], loads.argmin()
         small = own["width"].max() <= VMAP_WIDTH and own["dim"].max() <= VMAP_DIM
         together = small and own["epochs"].max() < VMAP_GAIN * own["epochs"].mean()
@@ -60,7 +60,7 @@ def main(config: Path, keras_cells: int, results: Path) -> None:
     cells, table = grid(read_config(config, results)), f"{results}/margin/cells.csv"
     our_wall, peak = timed(workflow(config, results, table))
     ours = pd.read_csv(table)
-    per_epoch = np.ceil(ours["n"] / cells[0].setup.variant.training.batch_size)
+    per_epoch = np.ceil(ours["n"] / cells[0].learner.training.batch_size)
     ours["steps"] = ours["epochs"] * per_epoch
 
     def report(name: str, own: pd.DataFrame, wall: float, peak: float) -> None:

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from relurates.networks.dense import Network
+from relurates.training import dense, device, losses, program, state, trainer
 from relurates.training.settings import Optimiser
-from relurates.training import dense, device, losses, program, trainer
 
 SMALL, LARGE = (5, 9, 6, 3, 1), (5, 768, 512, 256, 1)  # the second is barely above LARGE_NETWORK
 X = np.random.default_rng(0).random((75, 5), np.float32)
@@ -20,7 +20,7 @@ def start(widths):
 
 def change(widths):
     """How far nine steps move each weight."""
-    sample = dense.Sample(lambda: start(widths), X, Y, trainer.shuffles(len(Y), np.random.default_rng(2)))
+    sample = dense.Start(lambda: start(widths), X, Y, trainer.shuffles(len(Y), np.random.default_rng(2)))
     [(network, _)] = dense.fit_networks([sample], HINGE, OPTIMISER)
     return np.concatenate(
         [(new - old).ravel() for new, old in zip(network.weights, start(widths).weights, strict=True)]
@@ -28,8 +28,10 @@ def change(widths):
 
 
 def is_one_kernel(widths):
-    task = trainer.Task(lambda: dense.pack(lambda: start(widths), np.arange(5)), dense.with_constant(X), Y, iter([]))
-    arguments = trainer.Stack([task], HINGE, OPTIMISER, 0).arguments(0)
+    member = state.Member(
+        lambda: dense.to_matrices(lambda: start(widths), np.arange(5)), dense.with_constant(X), Y, iter([])
+    )
+    arguments = state.TrainingState([member], HINGE, OPTIMISER, 0).arguments(0)
     return "xla_cpu_small_call" in program.run_epochs.experimental_get_compiler_ir(*arguments)(stage="optimized_hlo")
 
 

@@ -1,5 +1,6 @@
 """Run the workflow as a user does, in a copy of the repository."""
 
+import ast
 import json
 import os
 import re
@@ -30,7 +31,9 @@ margin:
 class Project:
     def __init__(self, folder):
         self.folder = folder
+        self.launcher = []
         self.env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+        self.env.pop("TF_CPP_MIN_LOG_LEVEL", None)  # importing TensorFlow into the tests sets it
 
     @classmethod
     def create(cls, folder):
@@ -56,8 +59,26 @@ class Project:
         assert old in text
         (self / path).write_text(text.replace(old, new))
 
+    def append(self, module, code):
+        """Edit a module of the package as a researcher would, without relying on its present text."""
+        with (self / "src/relurates" / module).open("a") as file:
+            file.write(f"\n{code}\n")
+
+    def insert(self, module, definition, code):
+        """Make `code` the last statement of a class, or the first of a function."""
+        path = self / "src/relurates" / module
+        tree = ast.parse(path.read_text())
+        [node] = [
+            node for node in ast.walk(tree) if getattr(node, "name", None) == definition and hasattr(node, "body")
+        ]
+        position = len(node.body) if isinstance(node, ast.ClassDef) else 0
+        node.body[position:position] = ast.parse(code).body
+        path.write_text(ast.unparse(tree))
+
     def start(self, *arguments, config="test.yaml", cores=8, **options):
-        command = ["snakemake", *arguments, "--configfile", config, *(["--cores", str(cores)] if cores else [])]
+        command = [*self.launcher, "snakemake", *arguments]
+        command += ["--configfile", config] if config else []
+        command += ["--cores", str(cores)] if cores else []
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes, **options)
 
@@ -68,7 +89,7 @@ class Project:
         """How many jobs of each rule a dry run lists, and how many cells those train."""
         output = self.run(*arguments, "--dry-run", **options)
         jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.M) if rule != "total"}
-        batches = re.findall(r"Training (?:(\d+) cells|\S+ .*seed=)", output)
+        batches = re.findall(r"(?:Training|Fitting) (?:(\d+) cells|\S+ .*seed=)", output)
         return jobs, sum(int(count or 1) for count in batches)
 
     def cells(self, path=TABLE):
@@ -76,7 +97,7 @@ class Project:
 
     def files(self, pattern="results/**/cells/**/[!.]*.json"):
         """Each result file's bytes and time."""
-        paths = self.folder.glob(pattern)
+        paths = filter(Path.is_file, self.folder.glob(pattern))
         return {str(p.relative_to(self.folder)): (p.read_bytes(), p.stat().st_mtime_ns) for p in paths}
 
     def numbers(self):
@@ -96,6 +117,19 @@ def wait_for(condition, seconds=180):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.02)
     return found
+
+
+def most_at_once(console):
+    """How many jobs that take a core a run had going together."""
+    running = set()
+    most = 0
+    for line in console.splitlines():
+        if started := re.match(r"Job (\d+): (?!Packing)", line):
+            running.add(started[1])
+        if finished := re.match(r"Finished jobid: (\d+)", line):
+            running.discard(finished[1])
+        most = max(most, len(running))
+    return most
 
 
 def changed(before, after):

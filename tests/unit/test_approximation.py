@@ -19,11 +19,11 @@ from relurates import (
     kappa,
     sample_neurons,
     smooth,
-    theory,
 )
 from relurates.constructions.harmonics import SphericalSeries, ZonalSeries, sphere_rule
 from relurates.functions.points import ball_points, probe_points, sphere_points
 from relurates.functions.targets import Weierstrass, variation_target
+from relurates.theory import slopes as theory
 
 SEEDS = st.integers(0, 10**6)
 

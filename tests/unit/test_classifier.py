@@ -3,15 +3,16 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from relurates import Hypotheses, InputError, Network, Piece, build_classifier, entropy_bound, sphere_cover
 from relurates.constructions.horizons import sample_bump, sphere_horizon
-from relurates.problems import horizon
-from relurates.settings.construction import Construction
-from relurates.studies import construction
+from relurates.functions import bump
+from relurates.problems.kinds.horizon import Horizon
+from relurates.studies.construction import measurements as construction
 
 
 def arrays(network):
@@ -86,38 +87,44 @@ def test_the_spheres_network_improves_with_width_and_exports_to_keras():
 def test_the_sampled_horizon_is_unbiased():
     base = np.random.default_rng(0).random((20, 4))
     draws = np.array([sample_bump(5, 4096, np.random.default_rng(seed))(base) for seed in range(100)])
-    assert (np.abs(draws.mean(axis=0) - horizon.height(base)) < 4 * draws.std(axis=0) / 10).all()
+    assert (np.abs(draws.mean(axis=0) - bump.height(base)) < 4 * draws.std(axis=0) / 10).all()
 
 
 @pytest.mark.parametrize(("dim", "gamma"), [(3, 0.5), (10, 2.0), (50, 5.0)])
 def test_the_conditional_formula_is_the_real_networks_error(dim, gamma):
     rng, width, count = np.random.default_rng(0), 256, 100_000
-    approximant, boundary = sample_bump(dim, width, rng), horizon.Boundary(dim)
-    piece = Piece(np.zeros(dim), np.ones(dim), horizon.height, approximant=approximant)
+    approximant, boundary = sample_bump(dim, width, rng), Horizon(dim=dim, gammas=1, sizes=1)
+    piece = Piece(np.zeros(dim), np.ones(dim), bump.height, approximant=approximant)
     built = build_classifier([piece], width, gamma)
     label = rng.random(count) < 0.5
     x = boundary.place(np.where(label, 1, -1) * boundary.quantile(rng.random(count), gamma), rng)
-    excess = approximant(x[:, :-1]) - horizon.height(x[:, :-1])
+    excess = approximant(x[:, :-1]) - bump.height(x[:, :-1])
     for ramp, output in ((built.ramp, built.network(x)), (0, built.network(x) > 0)):
         expected = construction.conditional_error(excess, ramp, gamma).mean()
         assert np.mean(output != label) == pytest.approx(expected, abs=4 * math.sqrt(expected / count))
 
 
 def test_the_study_stays_below_the_bound():
-    cells = construction.cells_table(Construction(dims=[4], widths=[128, 1024], seeds=3))
+    cells = pd.DataFrame(
+        row for seed in range(3) for row in construction.measure(4, seed, [128, 1024], [0.5, 1, 2, 5], 1024)
+    )
     assert (cells["error"] > 0).all() and (cells["error"] < cells["bound"]).all()
 
 
 @pytest.mark.parametrize("gamma", [0.5, 3.0])
 def test_the_horizon_problems_constants_hold(gamma):
-    rng, boundary, known = np.random.default_rng(0), horizon.Boundary(2), construction.hypotheses(2, gamma, 1)
+    rng, boundary, known = (
+        np.random.default_rng(0),
+        Horizon(dim=2, gammas=1, sizes=1),
+        construction.hypotheses(2, gamma, 1),
+    )
     x = boundary.place(rng.choice([-1, 1], 20_000) * boundary.quantile(rng.random(20_000), gamma), rng)
     grid = np.linspace(0, 1, 500)
-    distance = np.hypot(x[:, :1] - grid, x[:, 1:] - horizon.height(grid[:, None])).min(axis=1)
+    distance = np.hypot(x[:, :1] - grid, x[:, 1:] - bump.height(grid[:, None])).min(axis=1)
     for reach in (0.03, 0.1, 0.3):
         assert np.mean(distance <= reach) <= known.margin_constant * reach**gamma + 0.005
         for shift in (0, 0.35 - reach):
-            tube = np.abs(x[:, 1] - horizon.height(x[:, :1]) - shift) <= reach
+            tube = np.abs(x[:, 1] - bump.height(x[:, :1]) - shift) <= reach
             assert tube.mean() <= known.tube_constant * reach**known.tube_exponent + 0.01
 
 

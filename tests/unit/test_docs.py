@@ -10,7 +10,6 @@ from project import ROOT
 
 import relurates
 from relurates.run.reference import reference
-from relurates.sweep.store import read_record
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]
 
@@ -54,8 +53,3 @@ def test_the_conda_environment_has_the_pinned_versions():
     pins = (ROOT / "envs/pins.txt").read_text()
     packages = yaml.safe_load((ROOT / "envs/relurates.yaml").read_text())["dependencies"][-1]["pip"]
     assert [package for package in packages if not re.search(rf"^{package}\b", pins, re.M)] == []
-
-
-def test_a_stored_result_of_format_1_opens():
-    record = read_record(str(ROOT / "tests/format-1.json"))
-    assert record["cell"]["n"] == 499 and record["result"]["status"] == "converged"

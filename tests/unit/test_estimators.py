@@ -12,14 +12,15 @@ from scipy import optimize
 from sklearn.linear_model import lars_path
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from relurates import ConvolutionalRegressor, NormConstrainedRegressor, ShallowRegressor, compile_cnn, kappa, schedules
+from relurates import ConvolutionalRegressor, NormConstrainedRegressor, ShallowRegressor, compile_cnn, kappa
 from relurates.estimators import deep, l1_ball, least_squares, refinement
 from relurates.estimators.certificate import fit_convex, largest_correlation
-from relurates.networks.shallow import ShallowNetwork, with_ones
-from relurates.studies.regression.grid import CURVE
-from relurates.studies.regression.tables import bias_variance_table
 from relurates.functions.points import ball_points
 from relurates.functions.targets import Weierstrass, variation_target
+from relurates.networks.shallow import ShallowNetwork, with_ones
+from relurates.studies.regression.study import CURVE
+from relurates.studies.regression.tables import bias_variance_table
+from relurates.theory import sizes
 
 SEEDS = st.integers(0, 10**6)
 

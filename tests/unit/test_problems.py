@@ -7,32 +7,35 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from project import ROOT
 from scipy import stats
 
 from relurates.base.errors import InputError
 from relurates.curves.margin_exponent import estimate_margin
-from relurates.problems import horizon, mnist
+from relurates.functions import bump
+from relurates.learners.network import NetworkLearner
+from relurates.problems.data_file import DataFile
+from relurates.problems.download import download
 from relurates.problems.filter import draw_filter
+from relurates.problems.kinds.custom import Custom
+from relurates.problems.kinds.horizon import Horizon
+from relurates.problems.kinds.mnist import BUNDLED, BUNDLED_SHA256, Mnist
+from relurates.problems.kinds.sphere import Sphere
 from relurates.problems.pool import training_count
-from relurates.problems.population import Population
-from relurates.problems.proxy import Rescaling
-from relurates.settings.problems import Custom, Horizon, Mnist, Proxy, Sphere
-from relurates.training.settings import Architecture
-from relurates.studies.margin.download import download
-from relurates.studies.margin.prepare import write_filter, write_pool
-from relurates.studies.margin.risk import count_errors, weighted_risk
-from relurates.studies.margin.sources import BUNDLED_SHA256
-from relurates.studies.margin.width import width
+from relurates.problems.proxy import Proxy, Rescaling
+from relurates.problems.risk import count_errors, weighted_risk
+from relurates.problems.stages import compute_stage
 
 GRID = {"gammas": [1], "sizes": [1]}
-BUNDLED = ROOT / "resources" / "mnist01.npz"
 
 
-def prepared(problem, folder, source=None):
-    write_pool(problem, source, 0, folder / "pool.npy")
-    write_filter(problem, folder, 0)
-    return lambda gamma: Population(problem, folder, 0, gamma)
+def prepared(problem, folder):
+    for stage in problem.stages:
+        np.save(folder / f"{stage}.npy", compute_stage(stage, problem, [], folder, 0))
+    return lambda gamma: problem.population(folder, 0, gamma)
+
+
+def digits_pool(path):
+    return Mnist(**GRID).draw_pool([DataFile.read(path, "path")], 0)
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +63,8 @@ def test_the_sphere_reaches_the_papers_counts(sphere):
 
 @pytest.mark.parametrize("gamma", [0.1, 2.278, 5.0])
 def test_a_sphere_sample_has_the_thinned_law(sphere, gamma):
-    x, label = sphere(gamma).training_sample(20_000)
+    sample = sphere(gamma).sample(20_000)
+    x, label = sample.x, sample.y
     offset = np.linalg.norm(x, axis=1) - 0.5
     assert x.min() >= 0 and x.max() <= 1 and np.array_equal(label, offset > 0)
     inner = np.abs(offset[np.abs(offset) < 0.48])
@@ -71,7 +75,7 @@ def test_a_sphere_sample_has_the_thinned_law(sphere, gamma):
 def test_the_measured_exponent_is_the_known_one(sphere, graph, gamma):
     assert sphere(gamma).measured.exponent == pytest.approx(gamma + 1, rel=0.03)
     x, label = next(graph(gamma).test_set())
-    offset = x[:, -1] - horizon.height(x[:, :-1])
+    offset = x[:, -1] - bump.height(x[:, :-1])
     assert x.min() >= 0 and x.max() <= 1 and (label == (offset > 0))[np.abs(offset) > 1e-6].all()
     assert graph(gamma).measured.exponent == pytest.approx(gamma, rel=0.03)
     assert np.mean(np.abs(offset) < 0.2) == pytest.approx((0.2 / 0.35) ** gamma, abs=0.01)
@@ -97,7 +101,7 @@ def test_the_standard_error_is_the_spread_of_the_estimate(graph):
     population.problem = population.problem.model_copy(update={"risk_points": 4000})
 
     def tilted(x):
-        return x[:, -1] - horizon.height(x[:, :-1]) - tilt * x[:, 0]
+        return x[:, -1] - bump.height(x[:, :-1]) - tilt * x[:, 0]
 
     estimates = [weighted_risk(tilted, population.weighted_set(size)) for size in range(200)]
     scores = [(e["risk"] - (tilt / 0.35) ** 3 / 8) / e["risk_se"] for e in estimates]
@@ -108,7 +112,7 @@ def test_both_risks_of_a_stored_pool(tmp_path):
     """Uniform points, the boundary x₁ = ½ and c = ½: a shift by s errs with probability ½(2s)^(γ+1)."""
     (tmp_path / "plane.py").write_text("def signed_distance(x):\n    return x[:, 0] - 0.5\n")
     problem = Custom(kind="custom", path=tmp_path / "plane.py", dim=2, radius=0.5, **GRID)
-    population = prepared(problem, tmp_path, problem.path)(4.0)
+    population = prepared(problem, tmp_path)(4.0)
     errors, size = count_errors(lambda x: x[:, 0] - 0.7, population.test_set())
     assert stats.binomtest(errors, size, 0.4**5 / 2).pvalue > 1e-3
     estimate = weighted_risk(lambda x: x[:, 0] - 0.505, population.weighted_set(1))
@@ -127,13 +131,13 @@ def test_a_point_survives_with_the_papers_probability(closeness, gamma):
 def test_the_width_at_and_beside_exact_powers(base, gamma):
     exponent = 2 / (gamma + 2)
     size = base**exponent.denominator
-    assert width(size, float(gamma), Architecture()) == base**exponent.numerator
-    assert size > 10**9 or width(size + 1, float(gamma), Architecture()) == base**exponent.numerator + 1
+    assert NetworkLearner().width(size, float(gamma)) == base**exponent.numerator
+    assert size > 10**9 or NetworkLearner().width(size + 1, float(gamma)) == base**exponent.numerator + 1
 
 
 def test_mnist_is_split_before_smote_and_has_the_papers_size():
     assert hashlib.sha256(BUNDLED.read_bytes()).hexdigest() == BUNDLED_SHA256
-    pool = mnist.draw_pool(Mnist(kind="mnist", **GRID), BUNDLED, 0)
+    pool = digits_pool(BUNDLED)
     train, test = np.split(pool, [training_count(pool)])
     # 7,877 ones split 60/40, times 1.95. The paper's unstratified split gave 18,576 and 12,146.
     assert (len(train), len(test)) == (2 * 9216, 2 * 6145)
@@ -153,7 +157,7 @@ def test_mnist_is_split_before_smote_and_has_the_papers_size():
 def test_a_wrong_mnist_file_is_named(tmp_path, change, message):
     np.savez(tmp_path / "own.npz", **change({key: array[:50] for key, array in np.load(BUNDLED).items()}))
     with pytest.raises(InputError, match=message):
-        mnist.draw_pool(Mnist(kind="mnist", **GRID), tmp_path / "own.npz", 0)
+        digits_pool(tmp_path / "own.npz")
 
 
 def test_a_download_is_kept_only_if_its_checksum_holds(tmp_path):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from relurates.base.errors import InputError
-from relurates.curves.rate import Rate, fit_rate
 from relurates.curves.needed_size import backtest, needed_size
+from relurates.curves.rate import Rate, fit_rate
 
 SIZES = np.array([499, 782, 1368, 2993, 8192, 28038])
 

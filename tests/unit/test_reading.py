@@ -7,10 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relurates.base.errors import InputError
-from relurates.problems import custom, table
+from relurates.problems.kinds.table import Table
 from relurates.problems.pool import training_count
 from relurates.reading import labelled
-from relurates.settings.problems import Custom, Table
 
 CLEAN = "size,weight,Out come\n1.5,20,yes\n-0.25,1300,no\n3e2,7,no\n"
 X, LABEL = [[1.5, 20], [-0.25, 1300], [300, 7]], [True, False, False]
@@ -110,35 +109,17 @@ def test_a_table_past_the_limit_is_refused_from_its_head(tmp_path, monkeypatch):
     monkeypatch.setattr(labelled, "MAX_VALUES", 1000)
     (tmp_path / "data.csv").write_text("a,b,outcome\n" + "1,2,0\n" * 1000)
     with pytest.raises(InputError, match="exceed the limit of 1,000"):
-        table.dimension(settings(tmp_path / "data.csv"), tmp_path / "data.csv")
+        settings(tmp_path / "data.csv").dimension()
 
 
 def test_features_are_scaled_by_the_training_side_alone(tmp_path):
     path, rng = tmp_path / "data.csv", np.random.default_rng(0)
     frame = pd.DataFrame(1e9 + rng.normal(size=(100, 20))).assign(flat=5, outcome=np.arange(100) % 2)
     frame.to_csv(path, index=False)
-    pool = table.draw_pool(settings(path), path, 0)
+    pool = settings(path).draw_pool([], 0)
     train, test = np.split(pool["x"], [training_count(pool)])
     assert len(train) == 60 and (train.min(axis=0) == 0).all() and train.max(axis=0).tolist() == [1] * 20 + [0]
     assert test.max() > 1 and len(np.unique(train[:, 0])) == 60
     frame[:20].to_csv(path, index=False)
     with pytest.raises(InputError, match="column 'outcome': too few rows: a class of 10"):
-        table.draw_pool(settings(path), path, 0)
-
-
-@pytest.mark.parametrize(
-    ("code", "message"),
-    [
-        ("def distance(x): return x", "should define signed_distance"),
-        ("def signed_distance(x):\n    return x[:, 5]", "own.py, line 2: IndexError"),
-        ("def signed_distance(x) return x", "SyntaxError"),
-        ("def signed_distance(x): return x", r"should return numbers of shape \(100,\)"),
-        ("def signed_distance(x): return x[:, 0]", "negative for the other"),
-        ("def signed_distance(x): return x[:, 0] * float('nan')", "not finite, in row 0"),
-    ],
-)
-def test_a_faulty_boundary_file_is_named(tmp_path, code, message):
-    (path := tmp_path / "own.py").write_text(code)
-    problem = Custom(kind="custom", path=path, dim=2, gammas=1, sizes=1, train_pool=100, test_pool=100)
-    with pytest.raises(InputError, match=message):
-        custom.draw_pool(problem, path, 0)
+        settings(path).draw_pool([], 0)

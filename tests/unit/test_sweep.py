@@ -1,6 +1,7 @@
-"""Packing, fingerprints and result files."""
+"""Packing and result files."""
 
 import json
+import threading
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from project import ROOT
 
+from relurates.base.csv_files import read_csv, write_csv
 from relurates.base.errors import InputError
 from relurates.base.files import atomic
 from relurates.run.config import load_config
-from relurates.sweep.resources import Resources
-from relurates.studies.margin.grid import margin_cells, resolve_sources
-from relurates.sweep.fingerprint import code_digest
+from relurates.sweep.gather import wait_for
 from relurates.sweep.machine import Machine
 from relurates.sweep.packing import pack
+from relurates.sweep.places import Places
+from relurates.sweep.resources import Resources
 from relurates.sweep.store import read_record, write_result
-from relurates.tables import read_table, write_table
 
 
 @pytest.fixture(scope="module")
@@ -27,8 +28,7 @@ def cells():
     config = yaml.safe_load((ROOT / "config/paper.yaml").read_text())
     for name, problem in yaml.safe_load((ROOT / "config/config.yaml").read_text())["margin"]["problems"].items():
         config["margin"]["problems"][name] = problem | config["margin"]["problems"][name] | {"seeds": 4}
-    margin = load_config(config).margin
-    return margin_cells(margin, resolve_sources(margin, ROOT / "results", ROOT / "resources"), ROOT / "results")
+    return load_config(config).margin.cells(Places(ROOT / "results", ROOT / "results"))
 
 
 @given(st.integers(1, 300), st.booleans(), st.floats(5, 600), st.floats(2, 100), st.integers(1, 40))
@@ -62,16 +62,13 @@ def test_a_laptop_gets_one_equal_job_for_each_core(cells):
     assert batches[0].seconds < 1.1 * batches[-1].seconds
 
 
-def test_a_fingerprint_follows_code_but_not_prose(tmp_path):
-    sources = [
-        "def f(x):\n    return x",
-        'def f( x ):\n    """Same."""\n    return x  # too',
-        "def f(x):\n    return -x",
-    ]
-    for index, source in enumerate(sources):
-        (tmp_path / f"{index}.py").write_text(source)
-    first, reworded, other = (code_digest(tmp_path / f"{index}.py") for index in range(3))
-    assert first == reworded != other
+def test_the_table_waits_for_a_cell_that_shows_late(cells, tmp_path, monkeypatch):
+    monkeypatch.setattr(cells[1], "path", str(tmp_path / "late" / "cell.json"))
+    with pytest.raises(InputError, match="cannot be read after 0 s"):
+        wait_for(cells[1:2], seconds=0)
+    threading.Timer(0.2, write_result, [cells[1], {"status": "converged"}, "a node"]).start()
+    wait_for(cells[1:2], seconds=60)
+    assert read_record(cells[1].path)["device"] == "a node"
 
 
 def test_a_result_records_where_it_came_from(cells, tmp_path, monkeypatch):
@@ -80,6 +77,7 @@ def test_a_result_records_where_it_came_from(cells, tmp_path, monkeypatch):
     record = read_record(cells[1].path)
     assert (record["format"], record["device"], record["cell"]["seed"]) == (1, "a device", 1)
     assert record["settings"]["training"]["learning_rate"] == 1e-5
+    assert record["revisions"].keys() == {"sphere data", "sphere problem", "network learner"}
     assert {"python", "relurates", "tensorflow", "numpy"} <= record["versions"].keys()
     (tmp_path / "cell.json").write_text(json.dumps(record | {"format": 2}))
     with pytest.raises(InputError, match="Upgrade"):
@@ -96,5 +94,5 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 def test_a_table_keeps_every_digit_and_every_name(tmp_path):
     table = pd.DataFrame({"problem": ["007", "NA"] * 500, "risk": np.random.default_rng(0).lognormal(0, 20, 1000)})
-    write_table(table, tmp_path / "cells.csv")
-    pd.testing.assert_frame_equal(read_table(tmp_path / "cells.csv"), table, check_exact=True)
+    write_csv(table, tmp_path / "cells.csv")
+    pd.testing.assert_frame_equal(read_csv(tmp_path / "cells.csv"), table, check_exact=True)

@@ -11,12 +11,12 @@ import keras
 import numpy as np
 import pytest
 
-from relurates.training.checkpoint import Checkpoint
 from relurates.networks.dense import Network
-from relurates.training.settings import Optimiser
-from relurates.training.dense import Sample, fit_networks, in_tensorflow
+from relurates.training.checkpoint import Checkpoint
+from relurates.training.dense import Start, fit_networks, in_tensorflow
 from relurates.training.losses import CLASSIFICATION
 from relurates.training.program import run_epochs
+from relurates.training.settings import Optimiser
 from relurates.training.trainer import shuffles
 
 HIDDEN = (9, 6, 3)
@@ -36,7 +36,7 @@ def sample(seed, size=75, dim=4, live=4):
     def start():
         return Network.glorot((dim, *HIDDEN, 1), np.random.default_rng(seed))
 
-    return Sample(start, x, y, shuffles(size, rng))
+    return Start(start, x, y, shuffles(size, rng))
 
 
 def flat(network):
@@ -68,7 +68,7 @@ def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
     orders = list(itertools.islice(drawn.orders, 205))
     [(network, outcome)] = fit([replace(drawn, orders=iter(orders))], optimiser, loss)
 
-    model = drawn.start().to_keras("sigmoid")
+    model = drawn.network().to_keras("sigmoid")
     adam = optimiser.model_dump(include={"learning_rate", "beta_1", "beta_2", "epsilon"})
     model.compile(keras.optimizers.Adam(**adam), KERAS_LOSSES[loss])
     stop = keras.callbacks.EarlyStopping("loss", min_delta=optimiser.min_delta, patience=optimiser.patience)
@@ -79,7 +79,7 @@ def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
     assert outcome.epochs > 5
     assert outcome.loss == pytest.approx(losses[-1], rel=1e-3)
     theirs = flat(Network(model.get_weights()[::2], model.get_weights()[1::2]))
-    moved = np.abs(theirs - flat(drawn.start())).max()
+    moved = np.abs(theirs - flat(drawn.network())).max()
     assert np.abs(flat(network) - theirs).max() < 1e-3 * moved
 
 
@@ -88,7 +88,7 @@ def test_a_jobs_xla_flags_and_both_kinds_of_product_learn_the_same_weights():
         small, large = job.submit(flagged.both_sizes).result()
     assert small.one_kernel and not large.one_kernel
     # Here XLA has no flags, and a large network takes the products of a small one, which Keras has confirmed.
-    with mock.patch("relurates.training.trainer.LARGE_NETWORK", np.inf):
+    with mock.patch("relurates.training.state.LARGE_NETWORK", np.inf):
         for theirs, widths in ((small, flagged.SMALL), (large, flagged.LARGE)):
             ours = flagged.change(widths)
             assert np.abs(theirs.change - ours).mean() < 1e-3 * np.abs(ours).mean()

@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 import signal
 from pathlib import Path
@@ -31,7 +32,7 @@ def interrupt(project, number, when):
     run = project.start(TABLE)
     wait_for(when)
     processes = psutil.Process(run.pid).children(recursive=True)
-    [*_, trainer] = (process for process in processes if process.cmdline()[-1].endswith("train.py"))
+    [*_, trainer] = (process for process in processes if process.cmdline()[-1].endswith("job.py"))
     trainer.send_signal(number)
     return finish(run, fails=True)
 
@@ -94,8 +95,106 @@ def test_a_nan_loss_marks_its_cells_and_the_sweep_goes_on(trained):
     assert (trained / "results/margin/figures/variants.pdf").exists()
 
 
-def test_a_cell_that_raises_does_not_stop_the_others(project):
-    project.edit("src/relurates/studies/margin/worker.py", "    by_width = ", "    1 / (size - 150)\n    by_width = ")
-    output = project.run(TABLE, fails=True)
-    assert "2 of 6 cells failed" in output
-    assert len(project.files()) == 4
+def test_a_cell_that_raises_does_not_stop_the_others(trained):
+    for path in trained.files():
+        (trained / path).unlink()
+    [pool] = trained.folder.glob("results/margin/data/*/*/seed1/pool.npy")
+    pool.write_text("no array")
+    output = trained.run(TABLE, fails=True)
+    assert "3 of 6 cells failed" in output
+    assert [Path(path).stem[-5:] for path in trained.files()] == ["seed0"] * 3
+
+
+def run_with(project, rule, action, *arguments):
+    """Run the workflow, and do `action` once it is planned: just before its first job of `rule`."""
+    (project / "Paused").write_text(
+        f"""
+include: "Snakefile"
+
+def pause(wildcards):
+    if workflow.scheduler and not Path("resume").exists():
+        Path("paused").touch()
+        while not Path("resume").exists():
+            __import__("time").sleep(0.02)
+    return 0
+
+workflow.get_rule("{rule}").resources["pause"] = pause
+"""
+    )
+    run = project.start("--snakefile", "Paused", *arguments)
+    wait_for(lambda: (project / "paused").exists() or run.poll() is not None)
+    try:
+        action()
+    finally:
+        (project / "resume").touch()
+    return run
+
+
+def test_a_data_file_saved_during_a_run_is_not_stored_under_the_old_hash(project):
+    project.configure("""
+        margin:
+          run: [rows]
+          problems: {rows: {kind: table, path: rows.csv, label: y, gammas: natural, sizes: 20, seeds: 1}}
+    """)
+    (project / "rows.csv").write_text("a,y\n" + "".join(f"{i / 7},{i % 2}\n" for i in range(60)))
+    output = finish(run_with(project, "pool", lambda: project.edit("rows.csv", "0.0,", "0.1,"), TABLE), fails=True)
+    assert "rows.csv has changed since this run was planned" in output
+    assert not project.files("results/margin/data/**/*.np?")
+
+
+@pytest.mark.parametrize(("rule", "module"), [("train", "training/dense.py"), ("pool", "problems/pool.py")])
+def test_code_pulled_during_a_run_is_not_stored_under_the_old_hash(project, rule, module):
+    run = run_with(project, rule, lambda: project.append(module, "np.seterr(all='ignore')"), TABLE)
+    assert "the code has changed since this run was planned" in finish(run, fails=True)
+    assert not project.files()
+    assert bool(project.files("results/margin/data/**/pool.npy")) == (rule == "train")
+
+
+def test_a_pull_that_leaves_the_numbers_alone_does_not_stop_a_run(project, trained):
+    finish(run_with(project, "train", lambda: project.append("training/dense.py", "def unused(): pass"), TABLE))
+    assert project.numbers() == trained.numbers()
+
+
+def test_a_finished_cell_that_is_not_visible_fails_the_run_and_the_next_run_mends_it(trained):
+    path = trained / trained.cells()["path"][0]
+    path.unlink()
+    run = run_with(trained, "margin_cells", path.unlink, "margin", "--latency-wait", "1")
+    assert "cannot be read after 1 s" in finish(run, fails=True)
+    assert trained.planned("margin")[1] == 1
+
+
+def test_a_look_leaves_a_running_sweep_alone(trained):
+    """The sweep waits between its data and its training, with tables of a smaller grid in its folder."""
+    trained.configure("margin: {problems: {ball: {seeds: 3}}}")
+
+    def look():
+        before = trained.files("results/margin/[cd]*/**/*.*") | trained.files("results/margin/cells.csv")
+        output = trained.run("--config", "partial=true", "--nolock")
+        assert "Report: results/partial/report.html" in output and "Drawing the points" not in output
+        assert trained.files("results/margin/**/*.*").items() >= before.items()
+
+    sweep = run_with(trained, "train", look, "all")
+    finish(sweep)
+    assert list(trained.cells("results/partial/margin/rates.csv")["missing"]) == [3]
+    assert trained.cells()["risk"].count() == 9
+    assert "Incomplete" not in (trained / "results/report.html").read_text()
+    assert trained.planned() == ({}, 0)
+
+
+def test_a_look_after_an_upgrade_keeps_the_full_tables(trained):
+    before = trained.files("results/margin/**/*.*")
+    trained.append("problems/pool.py", "np.seterr(all='ignore')")
+    trained.run("--config", "partial=true")
+    assert trained.files("results/margin/**/*.*") == before
+    assert set(trained.cells("results/partial/margin/cells.csv")["status"]) == {"missing"}
+
+
+def test_a_read_only_results_folder_gets_one_message(trained):
+    (trained / trained.cells()["path"][0]).unlink()
+    for folder in (trained / "results").glob("**/"):
+        folder.chmod(0o555)
+    if os.geteuid() == 0:
+        trained.launcher = ["setpriv", "--bounding-set=-dac_override"]
+    output = trained.run("margin", fails=True)
+    assert output.count("results: cannot write in") == 1 and "Traceback" not in output
+    assert trained.planned("margin")[1] == 1

@@ -1,5 +1,6 @@
 """The worked examples, run from the built wheel in an empty folder."""
 
+import re
 import subprocess
 import sys
 import sysconfig
@@ -99,9 +100,50 @@ def test_the_custom_example_and_an_edit_to_its_file(project):
     assert (project / "results/custom/margin/figures/variants.png").exists()
 
     (project / "examples/ring.py").touch()
+    project.edit("examples/ring.py", "def sample", "# A remark.\ndef sample")
     assert project.planned(*arguments, **options) == ({}, 0)
     for file, old, new in (("ring.py", "- 0.3", "- 0.25"), ("sizes.py", "0.1", "0.12")):
         project.edit(f"examples/{file}", old, new)
         jobs, cells = project.planned(*arguments, **options)
         assert (jobs["pool"], cells) == (1, 4)
         project.edit(f"examples/{file}", new, old)
+
+
+def test_a_boundary_follows_its_package_and_its_data_file_under_a_path_with_braces(project):
+    folder = project / "run {1}"
+    (folder / "helpers").mkdir(parents=True)
+    (folder / "helpers/geo.py").write_text("def above(x, level):\n    return x[:, 0] - level\n")
+    (folder / "level.txt").write_text("0.5")
+    (folder / "edge.py").write_text(
+        "import numpy as np\nfrom helpers.geo import above\n"
+        "def signed_distance(x):\n    return above(x, np.loadtxt(__file__.replace('edge.py', 'lev') + 'el.txt'))\n"
+    )
+    project.configure("""
+        margin:
+          run: [edge]
+          problems:
+            edge: {kind: custom, path: "run {1}/edge.py", dim: 2, gammas: 2, sizes: 100, seeds: 1,
+                   train_pool: 1000, test_pool: 1000}
+    """)
+    project.run(TABLE)
+    for file, old, new in (("level.txt", "0.5", "0.4"), ("helpers/geo.py", "x[:, 0]", "x[:, 1]")):
+        project.edit(f"run {{1}}/{file}", old, new)
+        assert project.planned(TABLE)[1] == 1
+        project.edit(f"run {{1}}/{file}", new, old)
+    assert project.planned(TABLE) == ({}, 0)
+
+
+def test_the_new_problem_and_the_new_learner_of_the_developers_page(project):
+    page = (ROOT / "docs/development.md").read_text()
+    for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.S):
+        (project / path).write_text(code)
+    (project / "test.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
+    project.configure(f"margin: {{{QUICK}, problems: {{flat: {{train_pool: 9000, test_pool: 90000}}}}}}")
+    project.run()
+    assert project.cells("results/margin/margins.csv")["margin_exponent"][0] == pytest.approx(3, rel=0.05)
+    cells = project.cells().query("variant == 'centroids'")
+    # After the filter, the mean distance from the plane is ¾ of ½ on each side.
+    assert cells.query("n == 900")["separation"].to_numpy() == pytest.approx(0.75, abs=0.03)
+    assert cells["risk"].max() < 0.01 and "centroids" in (project / "results/report.html").read_text()
+    project.insert("learners/kinds/centroids.py", "fit", "np.seterr(all='raise')")
+    assert project.planned()[1] == len(cells)

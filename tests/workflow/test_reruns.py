@@ -1,7 +1,10 @@
 import shutil
+import warnings
 
 import pytest
 from project import TABLE, changed
+
+from relurates import load_cells, load_results
 
 
 def test_a_second_run_has_nothing_to_do(trained):
@@ -79,15 +82,45 @@ def test_changed_data_retrains(trained):
     assert (jobs["pool"], jobs["train"], cells) == (2, 1, 6)
 
 
-def test_changed_trainer_code_retrains_but_keeps_the_points(trained):
-    trained.edit("src/relurates/training/program.py", "(g * g - v)", "(g**2 - v)")
+@pytest.mark.parametrize(
+    ("module", "definition", "code"),
+    [
+        ("training/program.py", "adam_step", "time = time + 1"),
+        ("training/device.py", "claim", "tf.config.experimental.enable_tensor_float_32_execution(True)"),
+        ("learners/network.py", "widths", "width *= 2"),
+        ("sweep/experiment.py", "run_experiment", "np.seterr(all='raise')"),
+        ("problems/kinds/sphere.py", "place", "offset = offset / 2"),
+    ],
+)
+def test_an_edit_that_decides_numbers_retrains_but_keeps_the_points(trained, module, definition, code):
+    trained.insert(module, definition, code)
     jobs, cells = trained.planned("margin")
     assert (jobs["train"], cells) == (1, 6)
     assert "pool" not in jobs
 
 
+def test_edits_that_decide_no_number_retrain_nothing(trained):
+    trained.insert("training/trainer.py", "train", "logging.getLogger(__name__).info('starting')")
+    trained.insert("training/settings.py", "Optimiser", "weight_decay: float = 0")
+    trained.insert("problems/geometry.py", "GeometricProblem", "noise: float = 0")
+    trained.insert("learners/network_cost.py", "expected_steps", "width += 1")
+    trained.insert("problems/kinds/horizon.py", "place", "offset = offset / 2")
+    package = trained / "src/relurates"
+    (package / "problems/risk.py").rename(package / "problems/moved.py")
+    (package / "problems/risk.py").write_text("from relurates.problems.moved import *")
+    assert trained.planned("margin") == ({}, 0)
+    trained.configure("margin: {training: {weight_decay: 0.1}}")
+    assert trained.planned("margin")[1] == 6
+
+
+def test_data_whose_times_were_lost_in_a_copy_is_not_made_again(trained):
+    for pool in trained.folder.glob("results/margin/data/**/pool.npy"):
+        pool.touch()
+    assert "filter" not in trained.planned("margin")[0]
+
+
 def test_touched_sources_comments_and_resources_rerun_nothing(trained):
-    trained.edit("src/relurates/training/program.py", "import tensorflow", "# A remark.\nimport tensorflow")
+    trained.append("training/program.py", "# A remark.")
     for path in [*trained.folder.glob("src/**/*.py"), *trained.folder.glob("workflow/**/*.*"), trained / "Snakefile"]:
         path.touch()
     trained.configure("resources: {job_minutes: 3, memory_gb: 7, stack: 2}")
@@ -98,8 +131,9 @@ def test_touched_sources_comments_and_resources_rerun_nothing(trained):
 def test_a_changed_plot_is_redrawn_and_trains_nothing(trained, metadata):
     if metadata == "lost":
         shutil.rmtree(trained / ".snakemake")
-    trained.edit("src/relurates/figures/margin_rates.py", "training size", "samples")
-    assert trained.planned("margin") == ({"recipe": 1, "margin_figures": 1, "margin": 1}, 0)
+    trained.insert("studies/margin/figures.py", "error_against_n", "label = label.upper()")
+    assert trained.planned("margin") == ({"margin_figures": 1, "margin": 1}, 0)
+    assert trained.planned("results/margin/figures/fig7_risk.png") == ({"margin_figures": 1}, 0)
 
 
 def test_a_smaller_grid_rebuilds_the_table_even_without_metadata(trained):
@@ -144,3 +178,31 @@ def test_lower_limits_never_replace_a_trained_result(trained):
     trained.run(TABLE, "--forcerun", "train")
     assert trained.files() == before
     assert trained.cells()["risk"].notna().all() and trained.cells()["model"].isna().all()
+
+
+def test_a_second_config_leaves_nothing_of_the_first_among_its_own(trained):
+    trained.configure("""
+        studies: [margin, construction]
+        construction: {dims: 3, gammas: 1, widths: [64, 128], seeds: 1}
+        margin: {variants: {a: {}, b: {}}}
+    """)
+    trained.run()
+    figures = trained / "results/margin/figures"
+    shutil.copy(figures / "fig1_points_ball.png", figures / "fig1_points_for_my_talk.png")
+    assert (figures / "variants.pdf").exists() and len(load_results(trained / "results")) == 2
+
+    second = "{studies: margin, margin: {run: other, problems: {other: {kind: horizon, dim: 2, gammas: 5, sizes: 99, "
+    (trained / "second.yaml").write_text(second + "seeds: 1, test_pool: 999}}, training: {max_epochs: 1}}}")
+    trained.run(TABLE, config="second.yaml")
+    with pytest.warns(UserWarning, match="another config.*margin/rates.csv"):
+        assert load_results(trained / "results")["margin"].keys() == {"cells", "environments"}
+
+    trained.run(config="second.yaml")
+    left = {path.stem for path in figures.iterdir()} - {"fig7_risk", "fig7_test_error", "margin_mass"}
+    assert left == {"fig1_points_other", "fig5_filter_other", "fig1_points_for_my_talk"}
+    with pytest.warns(UserWarning, match="construction/cells.csv"):
+        [(study, tables)] = load_results(trained / "results").items()
+    assert study == "margin" and set(tables["rates"]["problem"]) == {"other"}
+    with warnings.catch_warnings(action="error"):
+        assert len(load_results(trained / "results", ["construction"])["construction"]["cells"]) == 4
+    assert set(load_cells(trained / "results").query("study == 'margin'")["problem"]) == {"ball", "other"}

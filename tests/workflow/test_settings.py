@@ -21,8 +21,15 @@ def test_a_bad_setting_stops_with_one_message(project, setting, message):
     assert not (project / "results").exists()
 
 
+def test_a_repeated_key_stops_the_run(project):
+    with (project / "test.yaml").open("a") as config:
+        config.write("margin: {keep_models: true}")
+    assert "test.yaml: `margin` is set in line 3 and again in line 9" in project.run(fails=True)
+
+
 def test_spellings_of_the_same_values_name_the_same_cells(trained):
-    nested = "margin={keep_models: false, training: {learning_rate: 1e-2}, problems: {ball: {gammas: [5.0]}}}"
+    nested = "margin={keep_models: false, training: {learning_rate: 1e-2}, "
+    nested += "problems: {ball: {gammas: [5.0], train_pool: 4e3}}}"
     assert trained.planned("margin", "--config", nested) == ({}, 0)
 
 

@@ -2,13 +2,13 @@
 
 import json
 import re
+import shutil
 import zipfile
 
-import joblib
 import pytest
 from project import ROOT, changed
 
-from relurates import load_results
+from relurates import load_cells, load_results
 from relurates.run.config import STUDIES
 
 SMOKE = {"config": "config/smoke.yaml"}
@@ -63,12 +63,19 @@ def test_the_console_shows_progress_and_rates_and_the_logs_hold_the_noise(smoke)
     assert "XLA" in "".join(path.read_text() for path in smoke.folder.glob("results/smoke/logs/margin/train-*"))
 
 
-def test_no_more_jobs_run_at_once_than_there_are_cores(smoke):
-    running = most = 0
-    for line in (smoke / "console.txt").read_text().splitlines():
-        running += bool(re.match(r"Job \d+:", line)) - line.startswith("Finished jobid")
-        most = max(most, running)
-    assert 1 <= most <= joblib.cpu_count()
+def test_a_study_runs_only_what_was_asked_for(smoke, tmp_path):
+    copy = smoke.copy(tmp_path / "project")
+    shutil.rmtree(copy / "results/smoke/approximation")
+    assert not [rule for rule in copy.planned("regression", **SMOKE)[0] if "approximat" in rule]
+    assert "approximat" not in copy.run("--config", "studies=[regression]", **SMOKE)
+    assert "the approximation study was not run" in (copy / "results/smoke/regression/table_1_1.md").read_text()
+    assert copy.planned(**SMOKE)[0].keys() >= {"approximate", "table_1_1"}
+
+
+def test_load_cells_has_the_rows_of_every_study(smoke, tables):
+    stored = load_cells(smoke / "results/smoke")
+    for study, column in zip(STUDIES, ("risk", "error", "error", "risk"), strict=True):
+        assert sorted(stored.query("study == @study")[column]) == sorted(tables[study]["cells"][column])
 
 
 def test_a_second_run_has_nothing_to_do_and_snakemakes_report_has_captions(smoke, tmp_path):
@@ -89,9 +96,9 @@ def test_regression_cells_rerun_one_by_one(smoke, tables, tmp_path):
 
 def test_a_sweep_that_has_not_started_gives_a_marked_report(smoke, tmp_path):
     copy = smoke.copy(tmp_path / "project")
-    for path in copy.files():
+    for path in [*copy.files(), *copy.files("results/smoke/*/*.csv")]:
         (copy / path).unlink()
     copy.run("--config", "partial=true", **SMOKE)
-    assert (copy / "results/smoke/report.html").read_text().count("Incomplete: ") == 2
+    assert (copy / "results/smoke/report.html").read_text().count("Incomplete: ") == 4
     assert "Incomplete" in (copy / "results/smoke/regression/table_1_1.tex").read_text()
-    assert copy.planned(**SMOKE)[0].keys() >= {"train", "fit", "page"}
+    assert copy.planned(**SMOKE)[0].keys() >= {"train", "fit", "construct", "approximate", "page"}

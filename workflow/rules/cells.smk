@@ -13,7 +13,7 @@ rule assign:
     conda:
         ENV
     params:
-        task=asking(RUN.assigning),
+        task=asking(CELL_JOBS.assign_task),
     message:
         "Packing {params.task}"
     script:
@@ -39,7 +39,7 @@ for priority, study in enumerate(reversed(RUN.studies.values()), 1):
             resources:
                 **batch_resources(study),
             params:
-                task=asking(RUN.computing, study.name),
+                task=asking(CELL_JOBS.task, study.name),
             message:
                 "{params.task}"
             script:

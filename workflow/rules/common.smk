@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import joblib
-from snakemake.common.configfile import load_configfile
+import yaml
 from snakemake.utils import update_config
 
 import relurates_adapter
@@ -19,9 +19,12 @@ if (ROOT / "src").is_dir() and "relurates" not in sys.modules:
 from relurates.base.errors import InputError
 from relurates.reporting.contents import CAPTIONS
 from relurates.run import config_files
+from relurates.run.cell_jobs import CellJobs
 from relurates.run.config import load_config
+from relurates.run.data_jobs import DataJobs
 from relurates.run.request import Request
 from relurates.run.run import Run
+from relurates.run.step_jobs import StepJobs
 from relurates.sweep.machine import Machine
 
 
@@ -35,33 +38,36 @@ def plain_errors(heading="Error: "):
 
 
 def read_config():
-    """The main workflow's config files, or a module's `config`, laid over the default config."""
+    """The main workflow has read its config files. A module's `config` is laid over the default one here."""
     if engine.changes_paths():
         raise InputError("a `module` statement cannot give relurates a prefix. Set `results` in its config instead.")
-    files = [config_files.DEFAULT_CONFIG] if engine.is_module else config_files.base_files()
-    for path in files if engine.is_module else [*files, *workflow.configfiles]:
-        config_files.check_keys(Path(path))
-    values = {}
-    for layer in [*map(load_configfile, files), config]:
-        update_config(values, layer)
+    if not engine.is_module:
+        for path in workflow.configfiles:
+            config_files.check_keys(Path(path))
+        return load_config(config)
+    values = yaml.safe_load(config_files.DEFAULT_CONFIG.read_bytes())
+    update_config(values, config)
     return load_config(values)
 
 
-def start_run(settings):
+def start_run(engine, settings):
     def read_request():
         return Request(**engine.request(run.rule_names()))
 
-    locked = engine.locked_files() if settings.partial else []
-    run = Run(settings, read_request, engine.is_planner, locked)
-    return engine, run
+    run = Run(settings, read_request, engine.is_planner, engine.locked_files() if settings.partial else [])
+    cell_jobs = CellJobs(run)
+    return engine, run, DataJobs(run), cell_jobs, StepJobs(run, cell_jobs)
 
 
 engine = relurates_adapter.Engine(workflow)
 with plain_errors("Error in the config:\n"):
+    for path in [] if engine.is_module else config_files.base_files():
+
+        configfile: path
+
     SETTINGS = read_config()
-    if (KEY := f"{id(workflow)} {SETTINGS!r}") not in relurates_adapter.SHARED:
-        relurates_adapter.SHARED[KEY] = start_run(SETTINGS)
-engine, RUN = relurates_adapter.SHARED[KEY]
+    engine, RUN, DATA_JOBS, CELL_JOBS, STEP_JOBS = engine.once(repr(SETTINGS), lambda: start_run(engine, SETTINGS))
+
 
 OUTPUT = RUN.folder
 LOGS = f"{OUTPUT}/logs"
@@ -113,15 +119,24 @@ def local_share(rule_name="", megabytes=None):
 
 
 def stage_resources():
-    return local_share(megabytes=lambda w, attempt: attempt * RUN.source(w.study, w.problem, w.version).preparation_megabytes)
+    def megabytes(wildcards, attempt):
+        return attempt * DATA_JOBS.source(wildcards.study, wildcards.problem, wildcards.version).preparation_megabytes
+
+    return local_share(megabytes=megabytes)
 
 
 def batch_resources(study):
     def batch(wildcards):
-        return RUN.batch(study.name, **dict(wildcards.items()))
+        return CELL_JOBS.batch(study.name, **dict(wildcards.items()))
 
     memory = local_share(study.cell_rule, lambda w, attempt: batch(w).memory_request(attempt))
     return memory | {"runtime": lambda w, attempt: batch(w).runtime_request(attempt)}
+
+
+def stage_inputs(stage, **wildcards):
+    """Data is named by its hash, so its time means nothing. Only forcing a stage makes the later ones again."""
+    inputs = DATA_JOBS.inputs(stage, **wildcards)
+    return inputs if RUN.request.forced else ancient(inputs)
 
 
 def cell_rules(study):
@@ -136,14 +151,14 @@ def cell_rules(study):
 
 def cell_inputs(study, batch="", cell=""):
     """Data that is made again leaves a single cell as it is."""
-    inputs = RUN.batch(study, batch, cell).inputs
-    return [RUN.sweep(study).assignments_file(batch), *inputs] if batch else ancient(inputs)
+    inputs = CELL_JOBS.batch(study, batch, cell).inputs
+    return [CELL_JOBS.sweep(study).assignments_file(batch), *inputs] if batch else ancient(inputs)
 
 
 def step_inputs(name):
-    if RUN.must_run(name):
+    if STEP_JOBS.must_run(name):
         engine.force(name)
-    return RUN.step_inputs(name)
+    return STEP_JOBS.inputs(name)
 
 
 def step_outputs(step):

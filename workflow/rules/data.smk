@@ -15,7 +15,7 @@ rule download:
     conda:
         ENV
     params:
-        task=asking(RUN.downloading),
+        task=asking(DATA_JOBS.download_task),
     message:
         "Downloading MNIST"
     script:
@@ -25,7 +25,7 @@ rule download:
 rule pool:
     """Draw the points, or load, split and oversample them."""
     input:
-        lambda w: ancient(asking(RUN.stage_inputs, "pool")(w)),
+        asking(stage_inputs, "pool"),
     output:
         f"{DATA}/pool.npy",
     log:
@@ -37,7 +37,7 @@ rule pool:
     resources:
         **stage_resources(),
     params:
-        task=asking(RUN.preparing, "pool"),
+        task=asking(DATA_JOBS.task, "pool"),
     message:
         "Drawing the points of {wildcards.problem}, seed {wildcards.seed}"
     script:
@@ -47,7 +47,7 @@ rule pool:
 rule scaling:
     """Record how a table's pool is scaled, for the networks that `keep_models` saves."""
     input:
-        asking(RUN.stage_inputs, "scaling"),
+        asking(stage_inputs, "scaling"),
     output:
         f"{DATA}/scaling.npy",
     log:
@@ -59,7 +59,7 @@ rule scaling:
     resources:
         **stage_resources(),
     params:
-        task=asking(RUN.preparing, "scaling"),
+        task=asking(DATA_JOBS.task, "scaling"),
     message:
         "Recording the scaling of {wildcards.problem}, seed {wildcards.seed}"
     script:
@@ -69,7 +69,7 @@ rule scaling:
 rule proxy:
     """Train Φ0, whose output stands in for the distance to an unknown boundary."""
     input:
-        asking(RUN.stage_inputs, "proxy"),
+        asking(stage_inputs, "proxy"),
     output:
         f"{DATA}/proxy.npz",
     log:
@@ -81,7 +81,7 @@ rule proxy:
     resources:
         **stage_resources(),
     params:
-        task=asking(RUN.preparing, "proxy"),
+        task=asking(DATA_JOBS.task, "proxy"),
     message:
         "Training Φ0 for {wildcards.problem}, seed {wildcards.seed}"
     script:
@@ -91,7 +91,7 @@ rule proxy:
 rule filter:
     """Decide up to which γ each point survives."""
     input:
-        asking(RUN.stage_inputs, "filter"),
+        asking(stage_inputs, "filter"),
     output:
         f"{DATA}/filter.npy",
     log:
@@ -103,7 +103,7 @@ rule filter:
     resources:
         **local_share(),
     params:
-        task=asking(RUN.preparing, "filter"),
+        task=asking(DATA_JOBS.task, "filter"),
     message:
         "Filtering {wildcards.problem}, seed {wildcards.seed}"
     script:

@@ -1,12 +1,12 @@
 """All that this workflow takes from Snakemake beyond its documented means. See tests/workflow/test_snakemake.py."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from snakemake.utils import available_cpu_count
 
-# `use rule` reads a module's files again each time, and all readings must plan the same run.
-SHARED: dict[str, Any] = {}
+_made: dict[tuple[int, str], Any] = {}
 
 
 class Engine:
@@ -17,6 +17,12 @@ class Engine:
         self.modifier = workflow.modifier
         self.is_module = not self.modifier.is_main_snakefile()
         self.is_planner = workflow.is_main_process
+
+    def once(self, key: str, make: Callable[[], Any]) -> Any:
+        """Each `use rule` reads a module's files again, and all readings must plan the same run."""
+        if (id(self.workflow), key) not in _made:
+            _made[id(self.workflow), key] = make()
+        return _made[id(self.workflow), key]
 
     def changes_paths(self) -> bool:
         """Whether a `module` statement has set a prefix."""

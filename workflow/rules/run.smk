@@ -9,7 +9,7 @@ rule plan:
     conda:
         ENV
     params:
-        text=asking(RUN.plan),
+        text=asking(CELL_JOBS.plan),
     message:
         "Planning"
     shell:

@@ -17,7 +17,7 @@ for step in RUN.steps.values():
         resources:
             **local_share(),
         params:
-            task=asking(RUN.step_task, step.name),
+            task=asking(STEP_JOBS.task, step.name),
         message:
             "{params.task}"
         script:

@@ -11,5 +11,7 @@ def count_statuses(cells: pd.DataFrame, curve: list[str]) -> pd.DataFrame:
 
 def incompleteness(cells: pd.DataFrame) -> str:
     """The mark that everything built from an unfinished sweep carries."""
-    missing = cells.loc[cells["status"] == "missing", "path"].nunique()
-    return f"Incomplete: {missing} of {cells['path'].nunique()} cells are not trained yet" if missing else ""
+    missing = cells[cells["status"] == "missing"]
+    if missing.empty:
+        return ""
+    return f"Incomplete: {missing['path'].nunique()} of {cells['path'].nunique()} cells are not trained yet"

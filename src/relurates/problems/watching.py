@@ -30,11 +30,15 @@ def is_users(path: Path) -> bool:
     return not (in_system or LIBRARY_FOLDER_NAMES & set(path.parts))
 
 
-def is_importing_library() -> bool:
-    """A library may read its own settings from anywhere as it loads."""
-    codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe())]
-    loading = [code.co_filename for code in codes if code.co_name == "<module>"]
-    return bool(loading) and bool(LIBRARY_FOLDER_NAMES & set(Path(loading[0]).parts))
+def is_incidental() -> bool:
+    """Whether the file being opened is source text for a message, or one that a library reads as it loads."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_globals.get("__name__") == "linecache":
+            return True
+        caller = frame.f_back.f_code.co_filename if frame.f_back else ""
+        if frame.f_code.co_name == "<module>" and "importlib" in caller:
+            return bool(LIBRARY_FOLDER_NAMES & set(Path(frame.f_code.co_filename).parts))
+    return False
 
 
 @contextmanager
@@ -50,7 +54,7 @@ def watching_files() -> Iterator[Seen]:
             return
         name, _, flags = arguments
         path = Path(os.fsdecode(name)).resolve()
-        if not is_users(path) or is_importing_library():
+        if not is_users(path) or is_incidental():
             return
         if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             seen.written.append(path)

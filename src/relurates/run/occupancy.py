@@ -31,7 +31,7 @@ def occupy(folder: Path) -> IO:
 
 def is_occupied(folder: Path) -> bool:
     try:
-        with (folder / LOCK).open("a") as lock:
+        with (folder / LOCK).open("r+") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:
         return isinstance(error, BlockingIOError)

@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from relurates.base.settings import Section
 from relurates.studies.step import Output, Step
 from relurates.sweep.cell import Cell
+from relurates.sweep.identity import hashed_keys
 from relurates.sweep.places import Places
 
 if TYPE_CHECKING:
@@ -36,9 +37,9 @@ class Study(Section, ABC):
     def steps(self, cells: list[Cell]) -> list[Step]:
         """Each after those whose tables it reads."""
 
-    def used_settings(self) -> dict[str, Any]:
-        """Its keys as JSON's values, without those that this config does not use."""
-        return self.model_dump(mode="json")
+    def as_used(self) -> Self:
+        """Its settings without those that this config does not use."""
+        return self
 
     def findings(self, tables: Tables) -> list[str]:
         """Sentences for the report, beyond the count of verdicts."""
@@ -64,7 +65,7 @@ class Study(Section, ABC):
             function=f"relurates.studies.{self.name}.tables:cell_tables",
             makes=[*self.tables("cells.csv", *more_tables), Output(f"{self.name}/environments.csv")],
             gathers=True,
-            settings={key: value for key, value in self.used_settings().items() if key not in self.analysis_keys},
+            settings=hashed_keys(self.as_used(), exclude=self.analysis_keys),
         )
 
     def fitting(self) -> Step:

@@ -45,8 +45,14 @@ def hashed_keys(section: Section, exclude: Collection[str] = ()) -> dict[str, An
         value = getattr(section, name)
         is_hashed = name == "kind" or name in first or value != field.get_default(call_default_factory=True)
         if is_hashed and name not in exclude:
-            keys[name] = hashed_keys(value) if isinstance(value, Section) else dumped[name]
+            keys[name] = hashed_value(value, dumped[name])
     return keys
+
+
+def hashed_value(value: Any, dumped: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: hashed_value(inner, dumped[name]) for name, inner in value.items()}
+    return hashed_keys(value) if isinstance(value, Section) else dumped
 
 
 def code_name(subject: str, parts: Sequence[Part]) -> str:

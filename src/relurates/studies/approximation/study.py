@@ -133,7 +133,7 @@ class Approximation(Study):
             for power in powers:
                 for alpha, seed in product(self.alphas_for(part, dim, power), range(self.seeds)):
                     parameters = {"dim": dim, "k": power, "alpha": alpha, "seed": seed}
-                    cost = estimate(part, dim, alpha, measurement.arguments)
+                    cost = estimate(part, dim, power, alpha, measurement.arguments)
                     cells.append(MeasuringCell(measurement, parameters, curves(part, dim, power, alpha), cost))
         return cells
 

@@ -65,7 +65,7 @@ class Construction(Study):
         """A rough fit to timings on one core."""
         activations = self.points * sum(self.widths)
         memory = 8 * self.widths[-1] * (4 * dim + 512) + 32 * self.points * dim
-        return Cost(memory=memory, cpu_seconds=0.02 + activations * (2.5e-9 + 0.05e-9 * dim))
+        return Cost(memory=memory, cpu_seconds=0.02 + activations * (2.5e-9 + 0.08e-9 * dim))
 
     def steps(self, cells: list[Cell]) -> list[Step]:
         return [self.gathering(), self.fitting(), self.drawing("error_vs_width")]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator
 
@@ -104,9 +104,8 @@ class Margin(Study):
             for name, variant in (variants or {"default": Variant()}).items()
         }
 
-    def used_settings(self) -> dict[str, Any]:
-        settings = super().used_settings()
-        return settings | {"problems": {name: settings["problems"][name] for name in self.run}}
+    def as_used(self) -> Self:
+        return self.model_copy(update={"problems": {name: self.problems[name] for name in self.run}})
 
     def cells(self, places: Places) -> list[Cell]:
         sources = [Source.resolve(self.name, name, self.problems[name], places) for name in self.run]

@@ -97,7 +97,7 @@ class Regression(Study):
     models: Axis[Model] = ["shallow", "norm_constrained", "cnn", "kernel_ridge"]
     """The estimators. `kernel_ridge` is the yardstick."""
     targets: Axis[Literal["holder", "variation", "zero"]] = ["holder", "variation"]
-    """The target classes. `zero` is a control: h = 0 under the schedules of each α."""
+    """The target classes. `zero` is a control: h = 0, with the classes sized for each α."""
     dims: Axis[Annotated[Whole, Field(ge=1, le=50)]] = [1, 2]
     """Dimensions d."""
     alphas: Axis[Positive] = [0.5, 1.5]

@@ -27,7 +27,7 @@ class Gathering:
 
 
 @dataclass(frozen=True)
-class StepJob:
+class PlannedStep:
     step: Step
     folder: Path
     reads: dict[str, str]  # with those of `step.may_read` that are part of the run

@@ -1,0 +1,92 @@
+"""The workflow among Snakemake's other features, which is all that workflow/rules/relurates_adapter.py is for."""
+
+import os
+import re
+import shutil
+
+import joblib
+import pytest
+import yaml
+from project import ROOT, TABLE, TINY, Project, most_at_once
+
+from relurates import SNAKEFILE
+
+
+@pytest.fixture
+def parent(tmp_path):
+    """The workflow of docs/module.md, in a folder with a config of its own."""
+    folder = tmp_path / "parent"
+    (folder / "config").mkdir(parents=True)
+    (folder / "config/config.yaml").write_text("samples: samples.tsv")
+    (folder / "test.yaml").write_text(yaml.safe_dump({"genome": "hg38", "relurates": yaml.safe_load(TINY)}))
+    (folder / "Snakefile").write_text(
+        re.search(r"```snakemake\n(.*?)```", (ROOT / "docs/module.md").read_text(), re.S)[1]
+    )
+    return Project(folder)
+
+
+def provided_cores(output):
+    return int(re.search(r"Provided cores: (\d+)", output)[1])
+
+
+def test_another_workflow_uses_all_rules_under_its_own_names(parent, trained):
+    parent.run()
+    assert parent.numbers() == trained.numbers()
+    assert float((parent / "best_slope.txt").read_text()) == trained.cells("results/margin/rates.csv")["slope"][0]
+    assert "Nothing to be done" in parent.run()
+    assert parent.planned("--forcerun", "rr_train")[1] == 6
+    assert parent.planned("rr_all")[0].keys() >= {"rr_page", "rr_margin_figures"}
+    assert "rr_margin_rates (Fit each curve's slope" in parent.run("--list-rules")
+    assert "GPU-hours" in parent.run("rr_plan", "--set-resources", "rr_train:gpu=1")
+
+    (parent / parent.cells()["path"][0]).unlink()
+    with (parent / "Snakefile").open("a") as snakefile:
+        snakefile.write("\nuse rule train from rates as rr_train with:\n    priority: 5\n")
+    parent.run(TABLE)
+    assert parent.numbers() == trained.numbers()
+
+
+def test_a_module_refuses_a_prefix(parent):
+    parent.edit("Snakefile", "    config:", "    prefix: 'sub'\n    config:")
+    assert "Set `results` in its config instead" in parent.run(fails=True)
+
+
+def test_a_run_without_hooks_from_a_folder_with_an_unrelated_config(parent, trained):
+    (parent / "test.yaml").write_text(TINY)
+    parent.run(TABLE, "--snakefile", SNAKEFILE, "--no-hooks")
+    assert parent.numbers() == trained.numbers()
+
+
+def test_cores_come_from_the_command_line_a_profile_or_the_machine(project):
+    (project / "mine").mkdir()
+    (project / "mine/config.yaml").write_text("cores: 5")
+    assert provided_cores(project.run("plan", "--profile", "mine", cores=None)) == 5
+    assert provided_cores(project.run("plan", "-j", "3", cores=None)) == 3
+    assert provided_cores(project.run("plan", cores=None)) >= joblib.cpu_count()
+
+
+def test_a_dry_run_with_j_is_planned_for_this_machine(project):
+    project.configure("margin: {problems: {ball: {gammas: 0.1, sizes: 28000}}}")  # 38 GB
+    project.configure("resources: {memory_gb: null}")
+    local = project.run("plan", "--dry-run", "--printshellcmds", "-j", "3", cores=None)
+    cluster = project.run("plan", "--dry-run", "--printshellcmds", "--profile", "profiles/slurm", cores=None)
+    assert "a limit of 80 GB" in cluster and "under a limit of" in local and "a limit of 80 GB" not in local
+
+
+@pytest.mark.parametrize(("resource", "unit"), [("gpu=1", "GPU"), ("gres=gpu:1", "GPU"), ("gpu=0", "core")])
+def test_a_request_for_a_gpu_reaches_the_plan(project, resource, unit):
+    assert f"{unit}-hours, and" in project.run("plan", "--set-resources", f"train:{resource}")
+
+
+@pytest.mark.skipif(not shutil.which("taskset"), reason="needs taskset")
+def test_no_more_jobs_run_at_once_than_the_machine_has_cores(project):
+    project.configure("margin: {problems: {ball: {seeds: 4}}}")
+    project.launcher = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    assert most_at_once(project.run("margin", "--until", "pool", cores=8)) == 1
+
+
+def test_a_look_stays_out_of_a_folder_that_snakemake_has_locked(trained):
+    """The lock is all that shows of a run on another host."""
+    (trained / ".snakemake/locks").mkdir(exist_ok=True)
+    (trained / ".snakemake/locks/0.output.lock").write_text(f"{TABLE}\n")
+    assert "results/partial/report.html" in trained.run("--config", "partial=true", "--nolock", "--summary")
