@@ -9,7 +9,7 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from relurates.base.errors import InputError
 from relurates.base.files import read_json, write_json
 from relurates.base.locations import PACKAGE
 from relurates.problems.data_file import DataFile
-from relurates.problems.watching import watching_files
+from relurates.problems.watching import Seen, watching_files
 
 
 @cache
@@ -83,13 +83,14 @@ def reading_only(files: Sequence[DataFile]) -> Iterator[None]:
     """Fail at the end of the block if these files have changed, or if a user's code among them has read others."""
     for file in files:
         file.verify()
-    with watching_files() as seen:
+    has_code = any(file.is_code for file in files)
+    with watching_files() if has_code else nullcontext(Seen()) as seen:
         yield
     for file in files:
         file.verify()
     planned = {file.path.resolve() for file in files}
     unplanned = [str(path) for path in seen.read if path not in planned]
-    if unplanned and any(file.is_code for file in files):
+    if unplanned:
         raise InputError(
             f"{files[0].path} read {', '.join(unplanned)}, which its trial run did not. List that under `depends`."
         )

@@ -12,7 +12,10 @@ from typing import Any
 
 from relurates.base.locations import PACKAGE
 
-SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", sysconfig.get_path("stdlib"), PACKAGE)
+SYSTEM_FOLDERS = tuple(
+    f"{Path(folder).resolve()}/"
+    for folder in ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", sysconfig.get_path("stdlib"), PACKAGE)
+)
 LIBRARY_FOLDER_NAMES = {"site-packages", "dist-packages", "__pycache__"}
 
 
@@ -26,8 +29,7 @@ class Seen:
 
 def is_users(path: Path) -> bool:
     """Whether a file belongs to neither the system nor an installed library."""
-    in_system = any(path.is_relative_to(Path(folder).resolve()) for folder in SYSTEM_FOLDERS)
-    return not (in_system or LIBRARY_FOLDER_NAMES & set(path.parts))
+    return not (str(path).startswith(SYSTEM_FOLDERS) or LIBRARY_FOLDER_NAMES & set(path.parts))
 
 
 def is_incidental() -> bool:

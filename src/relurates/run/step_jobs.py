@@ -81,4 +81,5 @@ class StepJobs:
         return has_batches or not planned.is_up_to_date()
 
     def task(self, name: str) -> Task:
-        return Task(self.run.steps[name].description.removesuffix("."), self.planned(name).run)
+        step = self.run.steps[name]
+        return Task(f"{step.study or 'report'}: {step.description.removesuffix('.')}", self.planned(name).run)
