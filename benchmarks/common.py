@@ -26,6 +26,7 @@ ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1") | {
 def read_config(path: Path, results: Path) -> Config:
     config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
     update_config(config, yaml.safe_load(path.read_text()) | {"results": results})
+    config["margin"]["yardsticks"] = []
     return load_config(config)
 
 
@@ -33,8 +34,9 @@ def grid(config: Config) -> list[LearningCell]:
     return config.margin.cells(Places(config.results, config.results))
 
 
-def workflow(config: Path, results: Path, *arguments: str) -> list[str]:
+def workflow(config: Path, results: Path, *arguments: str, with_yardsticks: bool = False) -> list[str]:
     options = ["--cores", str(len(CORES)), "--configfile", str(config), "--config", f"results={results}"]
+    options += [] if with_yardsticks else ["margin={yardsticks: []}"]
     return [sys.executable, "-m", "snakemake", *arguments, *options]
 
 

@@ -22,7 +22,7 @@ def total(folder: Path, pattern: str) -> float:
 def main(results: Path) -> None:
     # Each job reports its imports: to the console until its log is open. -E keeps Snakemake itself from doing so.
     os.environ["PYTHONPROFILEIMPORTTIME"] = "1"
-    python, *arguments = workflow(ROOT / "config/config.yaml", results)
+    python, *arguments = workflow(ROOT / "config/config.yaml", results, with_yardsticks=True)
     (logs := results / "logs").mkdir(parents=True)
     with (logs / "console.log").open("w") as console:
         wall, peak = timed([python, "-E", *arguments], console=console)

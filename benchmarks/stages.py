@@ -73,7 +73,7 @@ def table(size: int, folder: Path) -> Work:
     with pyarrow.csv.CSVWriter(folder / "table.csv", pa.schema(dict.fromkeys(names, pa.float64()))) as writer:
         for _ in range(size // 10_000):
             writer.write(pa.table([*RNG.normal(size=(50, 10_000)), RNG.integers(2, size=10_000) * 1.0], names))
-    problem = Table(kind="table", path=folder / "table.csv", label="label", **GRID)
+    problem = Table(kind="table", path=folder / "table.csv", label="label")
     return partial(problem.draw_pool, [], 0)
 
 
@@ -124,10 +124,17 @@ def aggregation(size: int, folder: Path) -> Work:
 
     def work() -> dict[str, pd.DataFrame]:
         rows, environments = gather(cells, Margin.columns)
-        made = dict(tables.cell_tables(rows)) | {"environments.csv": environments}
-        measured = dict.fromkeys(["margin_exponent", "margin_exponent_low", "margin_exponent_high", "fitted_within"], 1)
-        margins = rows[["problem", "dim", "gamma"]].drop_duplicates().assign(kind="mnist", distance="proxy", **measured)
-        made |= tables.rate_tables(made["cells.csv"], margins, [], [1e-2, 1e-3, 1e-4])
+        made = dict(tables.cell_tables(rows, {"yardsticks": [], "facts": {}}, [])) | {"environments.csv": environments}
+        measured = dict.fromkeys(
+            ["margin_exponent", "margin_exponent_low", "margin_exponent_high", "fitted_within", "proxy_error"], 1
+        )
+        margins = rows[["problem", "dim", "gamma"]].drop_duplicates().assign(kind="mnist", distance="exact", **measured)
+        problems = {
+            name: dict.fromkeys(rows["problem"], value) for name, value in (("test_fractions", 0), ("measures", ""))
+        }
+        made |= tables.rate_tables(
+            made["cells.csv"], made["yardsticks.csv"], margins, [], [1e-2, 1e-3, 1e-4], **problems
+        )
         for name, table in made.items():
             write_csv(table, folder / "margin" / name)
         return made

@@ -44,7 +44,7 @@ def measure(dim: int, width: int, rate: float) -> list:
         sample = dense.Start(
             lambda: Network.glorot(widths, np.random.default_rng(0)), x, y, trainer.shuffles(SIZE, rng)
         )
-        return next(dense.fit_networks([sample], losses.CLASSIFICATION["hinge"], protocol))[1].seconds
+        return next(dense.fit_networks([sample], losses.objective_for("hinge", 2), protocol))[1].seconds
 
     def theirs(seeds: int) -> float:
         data = [np.stack([array] * seeds) for array in (x, y)]

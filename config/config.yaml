@@ -7,8 +7,6 @@ studies: [margin, construction, approximation, regression]
 margin:
   run: [sphere3, sphere50, mnist]
   keep_models: false
-  # The margin paper's protocol.
-  training: {learning_rate: 1.0e-5, batch_size: 32, patience: 1, min_delta: 1.0e-7, max_epochs: 50000}
   # Exponents and sizes from the paper's grid, where its networks are small enough for a laptop.
   problems:
     sphere3:

@@ -5,6 +5,7 @@ results: results/paper
 
 margin:
   run: [sphere3, sphere50, mnist]
+  yardsticks: []
   problems:
     sphere3: &sphere
       gammas: &gammas [0.1, 0.644, 1.189, 1.733, 2.278, 2.822, 3.367, 3.911, 4.456, 5.0]

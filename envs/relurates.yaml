@@ -13,6 +13,7 @@ dependencies:
       - keras==3.16.0
       - matplotlib==3.11.2
       - numpy==2.4.6
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - psutil==7.2.2
       - pyarrow==27.0.0

@@ -11,7 +11,7 @@ from relurates.training.settings import Optimiser
 SMALL, LARGE = (5, 9, 6, 3, 1), (5, 768, 512, 256, 1)  # the second is barely above LARGE_NETWORK
 X = np.random.default_rng(0).random((75, 5), np.float32)
 Y = X[:, 0] > X[:, 1]
-HINGE, OPTIMISER = losses.CLASSIFICATION["hinge"], Optimiser(max_epochs=3, patience=3)
+HINGE, OPTIMISER = losses.objective_for("hinge", classes=2), Optimiser(max_epochs=3, patience=3)
 
 
 def start(widths):

@@ -21,6 +21,7 @@ TINY = """
 studies: [margin]
 margin:
   run: [ball]
+  yardsticks: []
   training: {learning_rate: 1.0e-2, max_epochs: 30}
   problems:
     ball: {kind: sphere, dim: 3, gammas: [5], sizes: [150, 200, 300], seeds: 2,

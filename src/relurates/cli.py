@@ -8,8 +8,9 @@ from pathlib import Path
 from relurates.base.locations import SNAKEFILE, WORKFLOW
 
 USAGE = """\
-usage: relurates init            write config/, profiles/ and examples/ here, to edit
-       relurates [ARGUMENTS]     run the workflow; `snakemake --help` lists the arguments
+usage: relurates curve FILE --label COLUMN    one table, from file to report; `relurates curve --help` says more
+       relurates init                         write config/, profiles/ and examples/ here, to edit
+       relurates [ARGUMENTS]                  run the workflow; `snakemake --help` lists the arguments
 
   relurates --cores 8                                   all four studies
   relurates plan --configfile config/paper.yaml         what a config will cost
@@ -31,6 +32,10 @@ def main() -> None:
     match sys.argv[1:]:
         case ["init"]:
             init(Path())
+        case ["curve", *arguments]:
+            from relurates.run import curve
+
+            curve.main(arguments)
         case ["-h" | "--help"] | ["init", *_]:
             print(USAGE)
         case arguments:

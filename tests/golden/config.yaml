@@ -4,7 +4,9 @@ results: results/golden
 
 margin:
   run: [sphere, horizon, digits, tumours, ring]
+  protocol: paper
   training: {max_epochs: 20}
+  yardsticks: []
   variants:
     paper: {}
     stopped: {training: {learning_rate: 1.0e-2, min_delta: 0.02, patience: 2, loss: logistic}}
@@ -32,6 +34,7 @@ approximation:
 
 regression:
   targets: [holder, variation, zero]
+  yardsticks: []
   dims: 1
   alphas: 1.5
   sizes: 64

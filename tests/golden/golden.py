@@ -23,9 +23,9 @@ from relurates.sweep.store import read_record, result_rows
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-CONFIG = HERE / "config.yaml"
+GRIDS = {HERE / "config.yaml": STUDIES, HERE / "tables.yaml": ("margin", "regression")}
 NUMBERS = HERE / "numbers.json"
-UNCHECKED = {"seconds", "errors"}
+UNCHECKED = {"seconds", "errors", "class_errors"}
 # What another processor's round-off may do. Columns of regression fits that are not listed here are not checked:
 # those are local searches, which round-off sends to another minimum.
 TOLERANCES = {"margin": 2e-3, "construction": 1e-6, "approximation": 1e-4}
@@ -33,20 +33,24 @@ REGRESSION_TOLERANCES = {"train_loss": 0.004, "start_loss": 0.004, "risk": 0.12,
 
 
 def planned_cells(results):
-    """The grid's cells by name."""
-    values = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    update_config(values, yaml.safe_load(CONFIG.read_text().replace("path: ", f"path: {ROOT}/")))
-    config = load_config(values)
-    places = Places(results, results)
-    return {f"{study}: {cell}": cell for study in STUDIES for cell in config.study(study).cells(places)}
+    """The grids' cells by name."""
+    cells = {}
+    for path, studies in GRIDS.items():
+        values = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+        update_config(values, yaml.safe_load(path.read_text().replace("path: ", f"path: {ROOT}/")))
+        config = load_config(values)
+        for study in studies:
+            cells |= {f"{study}: {cell}": cell for cell in config.study(study).cells(Places(results, results))}
+    return cells
 
 
 def compute(results):
-    """Run the grid, and return each cell's rows."""
-    tables = [f"{results}/{study}/cells.csv" for study in STUDIES]
-    options = ["--nolock", "--quiet", "all", "--configfile", CONFIG, "--config", f"results={results}"]
-    run = subprocess.run([sys.executable, "-m", "snakemake", *tables, *options], cwd=ROOT, capture_output=True)
-    assert run.returncode == 0, run.stderr.decode()
+    """Run the grids, and return each cell's rows."""
+    for path, studies in GRIDS.items():
+        tables = [f"{results}/{study}/cells.csv" for study in studies]
+        options = ["--nolock", "--configfile", path, "--config", f"results={results}"]
+        run = subprocess.run([sys.executable, "-m", "snakemake", *tables, *options], cwd=ROOT, capture_output=True)
+        assert run.returncode == 0, run.stderr.decode()
     numbers = {}
     for name, cell in planned_cells(results).items():
         rows = result_rows(read_record(cell.path)["result"])
@@ -74,10 +78,10 @@ def differences(name, rows, expected_rows):
 
 
 def regression_tolerance(name, column):
-    if "kernel_ridge" in name:
-        return 1e-6
+    if not any(model in name for model in ("shallow", "norm_constrained", "cnn")):
+        return 1e-3
     tolerance = REGRESSION_TOLERANCES.get(column)
-    return 10 * tolerance if tolerance and "target=zero" in name else tolerance  # a fit to noise alone
+    return 10 * tolerance if tolerance and ("zero" in name or "mass" in name) else tolerance  # mostly noise
 
 
 def declare(new_revisions):

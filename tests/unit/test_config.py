@@ -25,14 +25,17 @@ def load(text):
         ("margin: {training: {learning_rate: .nan}}", "margin.training.learning_rate: should be a finite number"),
         ("margin: {problems: {mnist: {dim: 3}}}", "margin.problems.mnist.dim: unknown key. Allowed here: gammas"),
         ("margin: {problems: {mnist: {proxy: {step: 3}}}}", "margin.problems.mnist.proxy.step: unknown key. Did"),
-        ("margin: {problems: {mnist: {classes: [1, 1]}}}", "margin.problems.mnist.classes: should be two different"),
+        ("margin: {problems: {mnist: {classes: [1, 1]}}}", "margin.problems.mnist.classes: should be different"),
         ("margin: {problems: {mnist: {gammas: [-1, 2]}}}", "mnist.gammas: should be a number above 0"),
         ("margin: {problems: {mnist: {sizes: []}}}", "margin.problems.mnist.sizes: "),
         ("margin: {problems: {a: {kind: cube}}}", "margin.problems.a.kind: should be one of custom, horizon, mnist"),
         ("margin: {problems: {a: {kind: sphere, gammas: 1, sizes: 9}}}", "margin.problems.a.dim: missing. Input dim"),
         ("margin: {problems: {../a: {kind: mnist, gammas: 1, sizes: 9}}}", "margin.problems.../a: a name should"),
         ("margin: {variants: {a: {training: {loss: l1}}}}", "margin.variants.a.training.loss: should be 'hinge',"),
-        ("margin: {variants: {a: {learner: {kind: cnn}}}}", "margin.variants.a.learner.kind: should be one of"),
+        ("margin: {variants: {a: {learner: {kind: tree}}}}", "margin.variants.a.learner.kind: should be one of"),
+        ("margin: {variants: {a: {learner: {kind: kernel_ridge}}}}", "a learner of this kind is no classifier"),
+        ("margin: {variants: {a: {learner: {estimator: b, parms: {}}}}}", "learner.parms: unknown key. Did you mean"),
+        ("margin: {variants: {svm: {}}, yardsticks: [svm]}", "`svm` is the name of both a variant and a yardstick"),
         ("margin: {problems: {mnist: {sizes: [1.5e0]}}}", "margin.problems.mnist.sizes: should be a valid integer"),
         ("regression: {models: [forest]}", "regression.models: should be one of cnn, kernel_ridge"),
     ],
@@ -50,11 +53,18 @@ def test_values_as_yaml_and_the_command_line_deliver_them():
     assert (margin.training.min_delta, margin.training.patience) == (1e-5, 2)
 
 
-def test_a_variant_inherits_what_it_does_not_set():
-    variants = load(
-        "margin: {training: {patience: 7}, variants: {a: {}, b: {training: {loss: squared}}}}"
-    ).margin.variants
-    assert [(v.training.patience, v.training.loss) for v in variants.values()] == [(7, "hinge"), (7, "squared")]
+def test_a_variants_keys_overrule_the_studys_and_those_the_protocols():
+    margin = load("""
+        margin:
+          training: {patience: 7}
+          variants: {a: {}, b: {training: {loss: squared, learning_rate: 1e-5}}, c: {protocol: paper}}
+    """).margin
+    trainings = [learner.training for learner in margin.variant_learners("table", margin.variants).values()]
+    assert [(t.patience, t.loss, t.learning_rate, t.held_out > 0) for t in trainings] == [
+        (7, "logistic", 1e-3, True),
+        (7, "squared", 1e-5, True),
+        (7, "hinge", 1e-5, False),
+    ]
 
 
 def test_whole_numbers_may_have_an_exponent():

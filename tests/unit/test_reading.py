@@ -1,27 +1,34 @@
 """Tables as people save them."""
 
+import gzip
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relurates.base.errors import InputError
-from relurates.problems.kinds.table import Table
-from relurates.problems.pool import training_count
-from relurates.reading import labelled
+from relurates import InputError, load_table
 
 CLEAN = "size,weight,Out come\n1.5,20,yes\n-0.25,1300,no\n3e2,7,no\n"
-X, LABEL = [[1.5, 20], [-0.25, 1300], [300, 7]], [True, False, False]
+X = [[1.5, 20], [-0.25, 1300], [300, 7]]
+IS_FIRST = [True, False, False]
 
 
-def settings(path, **options):
-    return Table(**{"kind": "table", "path": path, "label": "outcome", "gammas": 1, "sizes": 1} | options)
+def load(folder, content, name="data.csv", label="outcome", **keys):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    with warnings.catch_warnings(action="ignore"):
+        return load_table(folder / name, label, **keys)
 
 
-def read(folder, text, name="data.csv", **options):
-    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return [part.tolist() for part in labelled.read_labelled(folder / name, settings(folder / name, **options))]
+def read(folder, content, name="data.csv", **keys):
+    features, labels = load(folder, content, name, **keys)
+    return [features.to_numpy().tolist(), (labels == labels[0]).tolist()]
+
+
+def with_first_column(name, values):
+    return "".join(f"{value},{line}\n" for value, line in zip([name, *values], CLEAN.splitlines(), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -31,95 +38,175 @@ def read(folder, text, name="data.csv", **options):
         CLEAN.rstrip(),
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", ";").replace(".", ",").replace("1300", "1.300"),
+        CLEAN.replace(",", "\t").replace(".", ",").replace("1300", "1.300"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , "),
+        CLEAN.replace("Out come", "outcome").replace(",", "   "),
+        CLEAN.replace(",", ", ").replace("20", '"20"'),
         CLEAN.replace("1300", '"1,300"').replace("-", "−"),
+        CLEAN.replace("20", "$20").replace("1300", '"$1,300"').replace(",7", ",$7"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n\n,,\n  \n"),
         CLEAN.replace("\n", ",\n"),
-        "Outcome\nMeasured in May, by machine\n\n" + CLEAN,
+        CLEAN.replace("come\n", "come,\n"),
+        CLEAN.replace("yes\n", "yes,\n").replace("no\n", "no,\n"),
+        "Outcome\nOutcome by month\nMeasured in May, by machine\n\n" + CLEAN,
         CLEAN.replace("yes", "ÿ").replace("1300,no", "1300,ño").replace("7,no", "7,n\u0303o"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("Out come", '" OUT_COME "').replace("7,no", "7, No"),
-        "".join(f"{index},{line}\n" for index, line in zip(["", 0, 1, 2], CLEAN.splitlines(), strict=True)),
+        *(with_first_column(name, [1, 2, 3]) for name in ("", "rownames", "ID", "Unnamed: 0.1", "patient_id")),
+        with_first_column("", ['"1"', '"2"', '"3"']).removeprefix(","),  # R's short header
     ],
 )
 def test_a_file_as_saved_reads_as_the_clean_one(tmp_path, text):
-    assert read(tmp_path, text) == [X, LABEL]
+    assert read(tmp_path, text) == [X, IS_FIRST]
 
 
 def test_other_formats_and_encodings(tmp_path):
     frame = pd.DataFrame(X, columns=["a", "b"], index=[7, 3, 9]).assign(outcome=pd.Categorical(["m", "b", "b"]))
-    assert read(tmp_path, frame.to_parquet(), "data.parquet") == [X, LABEL]
-    np.savez(tmp_path / "arrays.npz", x=X, outcome=LABEL)
-    assert read(tmp_path, (tmp_path / "arrays.npz").read_bytes(), "DATA.NPZ") == [X, LABEL]
-    assert read(tmp_path, CLEAN.replace("size", "größe").encode("utf-16"), encoding="utf-16") == [X, LABEL]
+    np.savez(tmp_path / "arrays.npz", x=X, outcome=IS_FIRST)
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"notes": ["see the next sheet"]}).to_excel(book, sheet_name="About")
+        frame.to_excel(book, sheet_name="Data", startrow=2)
+    body = CLEAN.partition("\n")[2]
+    arff = "% a\n@relation r\n@attribute a real\n@attribute b numeric\n@attribute outcome {yes,no}\n@data\n" + body
+    files = {
+        "data.parquet": frame.to_parquet(),
+        "named.parquet": frame.rename_axis("sample").to_parquet(),
+        "DATA.NPZ": (tmp_path / "arrays.npz").read_bytes(),
+        "data.xlsx": (tmp_path / "book.xlsx").read_bytes(),
+        "data.csv.gz": gzip.compress(CLEAN.encode()),
+        "data.arff": arff,
+        "sparse": "+1 1:1.5 2:20\n-1 1:-0.25 2:1300\n-1 1:3e2 2:7\n",
+    }
+    for name, content in files.items():
+        assert read(tmp_path, content, name) == [X, IS_FIRST], name
+    assert read(tmp_path, CLEAN.replace("size", "größe").encode("utf-16"), encoding="utf-16") == [X, IS_FIRST]
+    for text in (body, body.replace(",", " "), "A title\n" + body.replace("\n", ",\n")):
+        assert read(tmp_path, text, "bare.data", label=3, header=False) == [X, IS_FIRST]
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=9), st.sampled_from(".,"))
-def test_numbers_come_back_exactly(tmp_path_factory, values, mark):
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=9),
+    st.sampled_from([",.", ";,", ";."]),
+)
+def test_numbers_come_back_exactly(tmp_path_factory, values, marks):
     frame = pd.DataFrame({"a": [*values, 0.5], "outcome": np.arange(len(values) + 1) % 2})
-    text = frame.to_csv(sep=";", decimal=mark, index=False)
+    text = frame.to_csv(sep=marks[0], decimal=marks[1], index=False)
     assert read(tmp_path_factory.getbasetemp(), text)[0] == frame[["a"]].to_numpy().tolist()
 
 
-def test_classes_and_ignored_columns(tmp_path):
-    text = "id,a,outcome\nk,1,no\nl,oops,maybe\nm,3,yes\n"
+def test_categories_booleans_dates_and_gaps(tmp_path):
+    text = """n,colour,flag,iso,day,zip,outcome
+1.5,Red,True,2024-03-01,13/01/2024,10,p
+?,red ,no,2024-03-02 12:00,02/01/2024,20,q
+-9999,Red,yes,,,10,p
+NA,,False,2024-03-04T00:00:00+01:00,03/01/2024,30,q
+"""
+    features, _ = load(tmp_path, text, missing=-9999, categories="zip")
+    assert features["n"].isna().tolist() == [False, True, True, True]
+    assert features["colour"].fillna("").tolist() == ["Red", "Red", "Red", ""]
+    assert pd.factorize(features["flag"])[0].tolist() == [0, 1, 0, 1]
+    assert features["iso"].dropna().astype(str).tolist() == [
+        "2024-03-01 00:00:00",
+        "2024-03-02 12:00:00",
+        "2024-03-03 23:00:00",
+    ]
+    assert features["day"].dropna().dt.day.tolist() == [13, 2, 3]
+    assert features["zip"].tolist() == ["10", "20", "10", "30"]
+
+
+def test_rows_that_are_left_out_are_counted_and_near_twins_named(tmp_path):
+    (tmp_path / "a.csv").write_text("a,y\n.1,lo\n.2,hi\n.3,lo.\n.4,hi.\n.5,NA\n")
+    with pytest.warns(UserWarning, match=r"1 rows .* missing\. 2 rows .* `classes`.*'lo', 'lo\.'"):
+        assert load_table(tmp_path / "a.csv", "y", classes=["lo", "hi"])[1].tolist() == ["lo", "hi"]
     # YAML reads `classes: [yes, no]` as booleans.
-    assert read(tmp_path, text, classes=[True, False], ignore=["ID"]) == [[[1], [3]], [True, False]]
+    assert read(tmp_path, "a,outcome\n1,no\noops,maybe\n3,yes\n", classes=[True, False])[0] == [[1], [3]]
+
+
+def test_ids_and_counters_are_left_out_unless_kept(tmp_path):
+    rng = np.random.default_rng(0)
+    area = rng.choice(10**6, 60, replace=False)
+    columns = {
+        "serial": rng.choice(10**8, 60, replace=False),
+        "area": area,
+        "length": area**0.5,
+        "position": np.arange(5, 65),
+        "name": [f"person {index}" for index in range(60)],
+        "PassengerId": rng.permutation(600)[:60],
+        "store_id": rng.integers(3, size=60),
+        "outcome": rng.integers(2, size=60),
+    }
+    frame = pd.DataFrame(columns)
+    features, _ = load(tmp_path, frame.to_csv(index=False), keep="position")
+    assert list(features) == ["serial", "area", "length", "position", "store_id"]
+    assert features["store_id"].dtype == "str"
+    bare = {"label": 8, "header": False}
+    assert list(load(tmp_path, frame.to_csv(index=False, header=False), **bare)[0]) == ["2", "3", "6", "7"]
+    assert "1" in load(tmp_path, frame.iloc[:, 1:].to_csv(index=False, header=False), label=7, header=False)[0]
+
+
+def test_a_very_wide_table_is_read(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, 7000))).add_prefix("a long name for column ")
+    assert load(tmp_path, frame.assign(outcome=[0, 1] * 15).to_csv(index=False))[0].shape == (30, 7000)
+
+
+def long_table(row, text, column=1):
+    rows = [[str(index / 7), str(index / 3), "fine", "pq"[index % 2]] for index in range(300)]
+    for number in [row] if isinstance(row, int) else row:
+        rows[number - 2][column] = text
+    return "\n".join(map(",".join, [["a", "b", "note", "outcome"], *rows]))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (
-            "Title\n" + CLEAN.replace("\n-", "\n\n \n-").replace(",7,", ",,"),
-            "column 'weight', row 7: the value is missing",
-        ),
-        (CLEAN.replace("1300", "NaN"), "column 'weight', row 3: the value is missing"),
-        (CLEAN.replace("1300", "heavy"), "column 'weight', row 3: 'heavy' is not a finite number"),
-        (CLEAN.replace("1300", "inf"), "column 'weight', row 3: 'inf' is not a finite number"),
-        (CLEAN.replace("7,no", "7,"), "column 'Out come', row 4: the label is missing"),
-        (CLEAN.replace("7,no", "7,maybe"), "column 'Out come', row 4: a third class"),
-        (CLEAN.replace("yes", "no"), "column 'Out come' has only one class"),
+        (long_table(101, "heavy"), "column 'b', row 101: 'heavy' is not a number"),
+        ("Title\n\n" + long_table(101, "x" * 10**6), f"row 103: '{'x' * 40}…' is not a number"),
+        (long_table(101, '"see chart', column=2), "row 101 opens a quote that is never closed"),
+        (long_table([101, 150], '"see chart', column=2), "row 101 opens a quote that runs on"),
+        (long_table(201, "1,2,3"), "row 201 has 6 fields"),
+        (CLEAN.replace("1300", "inf"), "column 'weight', row 3: the value is infinite"),
+        (CLEAN.replace("yes", "no"), "column 'Out come': it has only one class"),
         (CLEAN.replace("1300", "1,300"), "row 3 has 4 fields"),
+        (CLEAN.replace("1300,", ""), "row 3 has 2 fields"),
         (CLEAN.replace("Out come", "outcomes"), "`label` names no column: 'outcome'. The nearest names are 'outcomes'"),
         (CLEAN.replace("size", "outcome"), "2 columns are called"),
+        ("0.5,2,p\n0.4,1,p\n0.7,3,outcome\n0.6,4,p\n0.8,5,outcome\n", "is a value in row 3, not a name"),
+        ("0.5,2,outcome\n0.4,1,p\n0.7,3,outcome\n", "set `header: false`"),
         ("a;outcome\n1,234;0\n987;1\n", "column 'a', row 2: '1,234' may hold a decimal mark or a thousands separator"),
-        ("a;outcome\n1.5;0\n2,5;1\n", "column 'a', row 3: '2,5' is not a finite number"),
+        ("a;outcome\n1.5;0\n2,5;1\n", "column 'a', row 3: '2,5' is not a number"),
+        ("a,outcome\n01/02/2024,0\n03/02/2024,1\n", "Set `day_first`"),
+        ("id,outcome\n1,0\n2,1\n", "no column is left as a feature"),
         ("a,outcome\n", "no row below the header"),
         ("", "the file is empty"),
         ("größe,outcome\n1,0\n".encode("latin-1"), "set `encoding`"),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_a_fault_is_named_with_its_column_and_row(tmp_path, text, message):
     with pytest.raises(InputError) as error:
-        read(tmp_path, text)
-    assert message in str(error.value) and "data.csv" in str(error.value)
+        load(tmp_path, text)
+    assert message in str(error.value) and "data.csv" in str(error.value) and len(str(error.value)) < 600
+
+
+def test_one_refusal_lists_all_that_is_wrong(tmp_path):
+    text = long_table(50, "heavy").replace("\n0.0,", "\ninf,")
+    with pytest.raises(InputError) as error:
+        load(tmp_path, text, ignore="nots", classes=["p", "r"])
+    for part in ("`ignore` names no column: 'nots'", "no class 'r'", "column 'a', row 2", "column 'b', row 50"):
+        assert str(error.value).count(part) == 1
 
 
 def test_a_pickle_is_never_loaded(tmp_path):
     np.savez(tmp_path / "data.npz", x=np.array([{}, {}]), outcome=[0, 1])
     with pytest.raises(InputError, match="allow_pickle=False"):
-        labelled.read_labelled(tmp_path / "data.npz", settings(tmp_path / "data.npz"))
+        load_table(tmp_path / "data.npz", "outcome")
 
 
 def test_a_table_past_the_limit_is_refused_from_its_head(tmp_path, monkeypatch):
-    monkeypatch.setattr(labelled, "MAX_VALUES", 1000)
-    (tmp_path / "data.csv").write_text("a,b,outcome\n" + "1,2,0\n" * 1000)
+    monkeypatch.setattr("relurates.reading.text.MAX_VALUES", 1000)
+    monkeypatch.setattr(pd, "read_csv", None)
     with pytest.raises(InputError, match="exceed the limit of 1,000"):
-        settings(tmp_path / "data.csv").dimension()
-
-
-def test_features_are_scaled_by_the_training_side_alone(tmp_path):
-    path, rng = tmp_path / "data.csv", np.random.default_rng(0)
-    frame = pd.DataFrame(1e9 + rng.normal(size=(100, 20))).assign(flat=5, outcome=np.arange(100) % 2)
-    frame.to_csv(path, index=False)
-    pool = settings(path).draw_pool([], 0)
-    train, test = np.split(pool["x"], [training_count(pool)])
-    assert len(train) == 60 and (train.min(axis=0) == 0).all() and train.max(axis=0).tolist() == [1] * 20 + [0]
-    assert test.max() > 1 and len(np.unique(train[:, 0])) == 60
-    frame[:20].to_csv(path, index=False)
-    with pytest.raises(InputError, match="column 'outcome': too few rows: a class of 10"):
-        settings(path).draw_pool([], 0)
+        load(tmp_path, "a,b,outcome\n" + "1,2,0\n" * 1000)

@@ -17,6 +17,7 @@ from relurates.studies.regression.study import CURVE
 SIZES = np.array([100, 200, 400, 800])
 # Each seed's curve is an exact power law with a slope of its own.
 SLOPES = np.array([-0.9, -1.0, -1.2])
+PROBLEMS = {"test_fractions": {"p": 0}, "measures": {"p": "error"}}
 
 
 def margin_tables(independent, gamma=2.0, changes=None):
@@ -27,9 +28,10 @@ def margin_tables(independent, gamma=2.0, changes=None):
     cells = pd.DataFrame(rows).assign(**curve, variant="v", status="converged", risk_limit=np.nan, train_error=0.0)
     for (row, column), value in (changes or {}).items():
         cells.loc[row, column] = value
-    [(_, cells)] = margin.cell_tables(cells)
-    measured = {"margin_exponent": 6.0, "kind": "k", "fitted_within": 1}
-    return dict(margin.rate_tables(cells, pd.DataFrame([curve | measured]), independent, target_risks=[1e-4]))
+    made = dict(margin.cell_tables(cells.assign(one_class=False, risk_se=0.0), {"yardsticks": [], "facts": {}}, []))
+    measured = {"margin_exponent": 6.0, "kind": "k", "fitted_within": 1, "distance": "exact", "proxy_error": np.nan}
+    margins = pd.DataFrame([curve | measured])
+    return dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, independent, [1e-4], **PROBLEMS))
 
 
 def test_only_problems_with_a_known_boundary_have_independent_cells():
@@ -86,10 +88,10 @@ def test_the_regression_rates_compare_each_model_with_kernel_ridge_on_the_same_s
     for (model, factor), n, seed in itertools.product({"cnn": 3, "kernel_ridge": 1}.items(), SIZES, range(2)):
         risk = factor * (1 + seed) / n
         rows.append(curve | {"model": model, "n": n, "seed": seed, "risk": risk, "certified": seed == 0 and n > 100})
-    cells = pd.DataFrame(rows).assign(status="fitted")
+    cells = pd.DataFrame(rows).assign(status="fitted", problem="p", variant=lambda cells: cells["model"], risk_se=0.0)
     parts = cells.query("seed == 0")[[*CURVE, "n"]].assign(squared_bias=1.0, variance=lambda parts: parts["n"] / 200)
     theories = [curve | {"model": "cnn", "theory": -1 / 3}, curve | {"model": "kernel_ridge", "theory": -0.5}]
-    [(_, rates)] = regression.rate_tables(cells, parts, theories)
+    rates = dict(regression.rate_tables(cells, cells[:0], parts, theories, **PROBLEMS))["rates.csv"]
     cnn = rates.set_index("model").loc["cnn"]
     columns = ["slope", "theory", "risk_over_kernel_ridge", "certified_share", "bias_share"]
     assert list(cnn[columns]) == pytest.approx([-1, -1 / 3, 3, 3 / 8, 1 / 5])

@@ -14,7 +14,7 @@ import pytest
 from relurates.networks.dense import Network
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.dense import Start, fit_networks, in_tensorflow
-from relurates.training.losses import CLASSIFICATION
+from relurates.training.losses import objective_for
 from relurates.training.program import run_epochs
 from relurates.training.settings import Optimiser
 from relurates.training.trainer import shuffles
@@ -44,7 +44,7 @@ def flat(network):
 
 
 def fit(samples, optimiser, loss="hinge"):
-    return list(fit_networks(samples, CLASSIFICATION[loss], optimiser))
+    return list(fit_networks(samples, objective_for(loss, classes=2), optimiser))
 
 
 def batches(drawn, orders):
@@ -83,6 +83,39 @@ def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
     assert np.abs(flat(network) - theirs).max() < 1e-3 * moved
 
 
+def test_a_softmax_with_a_penalty_stopped_on_held_out_rows_matches_keras():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(300, 4)).astype(np.float32)
+    y = (x[:, :3] + rng.normal(size=(300, 3))).argmax(axis=1)
+    orders = [rng.permutation(250) for _ in range(300)]
+    optimiser = Optimiser(learning_rate=1e-2, penalty=0.5, patience=5, min_delta=1e-4, max_epochs=290)
+    start = Start(lambda: Network.glorot((4, *HIDDEN, 3), np.random.default_rng(1)), x, y, iter(orders), held_out=50)
+    [(network, outcome)] = fit_networks([start], objective_for("logistic", classes=3), optimiser)
+
+    model = start.network().to_keras("softmax")
+    for layer in model.layers:
+        layer.kernel.regularizer = keras.regularizers.L2(0.5 / 250 / 2)
+    model.compile(
+        keras.optimizers.Adam(1e-2), "sparse_categorical_crossentropy", metrics=["sparse_categorical_crossentropy"]
+    )
+    monitor = {"monitor": "val_sparse_categorical_crossentropy", "mode": "min", "restore_best_weights": True}
+    stop = keras.callbacks.EarlyStopping(min_delta=1e-4, patience=5, **monitor)
+    options = {
+        "epochs": 290,
+        "callbacks": [stop],
+        "shuffle": False,
+        "verbose": 0,
+        "validation_data": (x[250:], y[250:]),
+    }
+    losses = model.fit(batches(start, orders), steps_per_epoch=8, **options).history["loss"]
+
+    assert (outcome.epochs, outcome.best_epoch) == (len(losses), stop.best_epoch + 1) and outcome.best_epoch > 3
+    np.testing.assert_allclose(
+        flat(network), flat(Network(model.get_weights()[::2], model.get_weights()[1::2])), atol=1e-3
+    )
+    np.testing.assert_allclose(in_tensorflow(network, rows=32)(x), network(x), atol=1e-5)
+
+
 def test_a_jobs_xla_flags_and_both_kinds_of_product_learn_the_same_weights():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as job:
         small, large = job.submit(flagged.both_sizes).result()
@@ -94,11 +127,13 @@ def test_a_jobs_xla_flags_and_both_kinds_of_product_learn_the_same_weights():
             assert np.abs(theirs.change - ours).mean() < 1e-3 * np.abs(ours).mean()
 
 
-def test_stacked_seeds_agree_with_single_runs_and_stop_apart():
+@pytest.mark.parametrize("held_out", [0, 15])
+def test_stacked_seeds_agree_with_single_runs_and_stop_apart(held_out):
     optimiser = Optimiser(learning_rate=2e-2, min_delta=1e-3, patience=2)
 
     def drawn(seed):  # the second needs two blocks of inputs and the others one
-        return sample(seed, dim=300, live=200 if seed == 1 else 4)
+        start = sample(seed, dim=300, live=200 if seed == 1 else 4)
+        return replace(start, held_out=held_out, orders=shuffles(75 - held_out, np.random.default_rng(seed)))
 
     stacked = fit([drawn(seed) for seed in range(4)], optimiser)
     assert len({outcome.epochs for _, outcome in stacked}) > 1

@@ -7,9 +7,6 @@ import sysconfig
 import venv
 from pathlib import Path
 
-import keras
-import numpy as np
-import pandas as pd
 import pytest
 from project import ROOT, TABLE, Project, finish
 
@@ -46,7 +43,8 @@ def test_the_table_example_from_a_wheel(installed):
     name = "<script>alert(1)</script>"
     project.edit("examples/breast_cancer.csv", "diagnosis", name)
     project.edit("examples/table.yaml", "label: diagnosis", f'label: "{name}"')
-    quick = f"margin={{{QUICK}, problems: {{tumours: {{seeds: 1, sizes: [20, 24, 28, 340], proxy: {{steps: 2000}}}}}}}}"
+    grid = "{tumours: {seeds: 1, sizes: [20, 24, 28, 340], proxy: {steps: 2000}}}"
+    quick = f"margin={{{QUICK}, protocol: paper, problems: {grid}}}"
     arguments = ["--cores", "8", "--configfile", "examples/table.yaml", "--config", quick]
     assert "(proxy)" in relurates(*arguments)
 
@@ -58,28 +56,9 @@ def test_the_table_example_from_a_wheel(installed):
     page = (project / "results/table/report.html").read_text()
     assert "<script>" not in page and "&lt;script&gt;" in page and "survive the filter" in page
 
-    project.edit("examples/breast_cancer.csv", "\n20.57,", "\n,")
+    project.edit("examples/breast_cancer.csv", "\n20.57,", "\nlarge,")
     output = relurates(*arguments, fails=True)
-    assert "column 'mean radius', row 3: the value is missing" in output and "Traceback" not in output
-
-
-def test_a_saved_network_takes_the_rows_of_its_table_as_they_are(project):
-    x = np.random.default_rng(0).random((200, 2))
-    rows = pd.DataFrame({"time": 1.7e9 + 10 * x[:, 0], "flat": 5.0, "mass": x[:, 1] / 1e4})
-    late = x.sum(axis=1) > 1
-    rows.assign(state=np.where(late, "late", "early")).to_csv(project / "rows.csv", index=False)
-    project.configure("""
-        margin:
-          run: [rows]
-          keep_models: true
-          problems:
-            rows: {kind: table, path: rows.csv, label: state, gammas: natural, sizes: 120, seeds: 1,
-                   proxy: {steps: 500}}
-    """)
-    project.run(TABLE)
-    [cell] = project.cells().itertuples()
-    probability = keras.saving.load_model(project / cell.model)(rows.to_numpy()).numpy()[:, 0]
-    assert np.sum((probability > 0.5) != late) == round(120 * cell.train_error) + cell.test_errors < 20
+    assert output.count("column 'mean radius', row 3: 'large' is not a number") == 1 and "Traceback" not in output
 
 
 def test_the_custom_example_and_an_edit_to_its_file(project):

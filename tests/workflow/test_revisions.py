@@ -46,7 +46,7 @@ def test_released_cells_are_reused_whole(released):
     assert "Training" not in output and "Fitting" not in output
     assert released.files() == stored
     rows = [*released.cells().to_dict("records"), *released.cells("results/regression/cells.csv").to_dict("records")]
-    assert len(rows) == len(stored) == 8
+    assert len(rows) == len(stored) - 1 == 7
     for row in rows:
         result = json.loads(stored[row["path"]][0])["result"]
         assert all(row[key] == value for key, value in result.items() if key != "errors")

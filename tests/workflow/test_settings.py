@@ -24,7 +24,7 @@ def test_a_bad_setting_stops_with_one_message(project, setting, message):
 def test_a_repeated_key_stops_the_run(project):
     with (project / "test.yaml").open("a") as config:
         config.write("margin: {keep_models: true}")
-    assert "test.yaml: `margin` is set in line 3 and again in line 9" in project.run(fails=True)
+    assert "test.yaml: `margin` is set in line 3 and again in line 10" in project.run(fails=True)
 
 
 def test_spellings_of_the_same_values_name_the_same_cells(trained):

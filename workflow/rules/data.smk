@@ -44,28 +44,6 @@ rule pool:
         "../scripts/job.py"
 
 
-rule scaling:
-    """Record how a table's pool is scaled, for the networks that `keep_models` saves."""
-    input:
-        asking(stage_inputs, "scaling"),
-    output:
-        f"{DATA}/scaling.npy",
-    log:
-        f"{DATA_LOG}-scaling.log",
-    priority: 10
-    localrule: SETTINGS.partial
-    conda:
-        ENV
-    resources:
-        **stage_resources(),
-    params:
-        task=asking(DATA_JOBS.task, "scaling"),
-    message:
-        "Recording the scaling of {wildcards.problem}, seed {wildcards.seed}"
-    script:
-        "../scripts/job.py"
-
-
 rule proxy:
     """Train Φ0, whose output stands in for the distance to an unknown boundary."""
     input:

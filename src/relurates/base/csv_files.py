@@ -6,7 +6,7 @@ import pandas as pd
 
 from relurates.base.files import atomic
 
-NAMES = {"problem": str, "variant": str}
+NAMES = dict.fromkeys(["problem", "variant", "other", "winner", "column", "class", "name", "remark"], str)
 
 
 def write_csv(frame: pd.DataFrame, path: str | Path) -> None:

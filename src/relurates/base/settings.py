@@ -37,7 +37,14 @@ class Section(BaseModel):
     @classmethod
     def kind_of(cls, values: Mapping[str, Any]) -> Any:
         """The subclass that these keys ask for, or None."""
-        return cls.kinds().get(str(values.get("kind")))
+        if "kind" in values:
+            return cls.kinds().get(str(values["kind"]))
+        return next((section for section in cls.kinds().values() if section.claims(values)), None)
+
+    @classmethod
+    def claims(cls, values: Mapping[str, Any]) -> bool:
+        """Whether these keys mean this kind, although they name none."""
+        return False
 
     @classmethod
     def choose(cls, values: Any) -> Any:

@@ -16,6 +16,7 @@ VERDICTS = {
     "consistent": "at the bound's rate",
     "shallower": "worse than the bound's rate",
     "inconclusive": "too uncertain to tell",
+    "not_applicable": "with no theorem that applies",
 }
 
 
@@ -32,12 +33,14 @@ class Rate:
 
     def verdict(self, theory: float) -> str:
         """Say where the interval lies beside the slope `theory`: a key of `VERDICTS`."""
+        if np.isnan(theory):
+            return "not_applicable"
         if self.slope_high < theory:
             return "steeper"
         if self.slope_low > theory:
             return "shallower"
         narrow = self.slope_high - self.slope_low <= max(0.5, abs(theory) / 2)
-        return "consistent" if narrow and np.isfinite(theory) else "inconclusive"
+        return "consistent" if narrow else "inconclusive"
 
 
 def fit_rate(size: ArrayLike, error: ArrayLike, seed: ArrayLike | None = None, limit: ArrayLike | None = None) -> Rate:

@@ -14,3 +14,12 @@ def with_interval(frame: pd.DataFrame, column: str) -> pd.Series:
         for value, low, high in frame[[column, f"{column}_low", f"{column}_high"]].to_numpy()
     ]
     return pd.Series(texts, frame.index, dtype=str)
+
+
+def digits(value: float) -> str:
+    """Three significant digits."""
+    return f"{float(f'{value:.3g}'):,.0f}" if 99.95 <= abs(value) < 1e9 else f"{value:#.3g}"
+
+
+def span_of(low: float, high: float) -> str:
+    return f"{digits(low)} to {digits(high)}"

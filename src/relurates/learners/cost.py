@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from relurates.problems.problem import Workload
+
 # A process before its first cell: with TensorFlow and XLA's compiler, and without.
 TRAINER_PROCESS_BYTES = 780 * 10**6
 PLAIN_PROCESS_BYTES = 300 * 10**6
@@ -24,3 +26,13 @@ class Cost:
     def needs(self) -> dict[str, int]:
         """The arguments of `Machine.refusal`."""
         return {"memory": self.process + self.memory, "width": self.width}
+
+
+def unknown_cost(workload: Workload, is_keras: bool = False) -> Cost:
+    """A guess for a user's own learner, on the large side. A job that needs more is tried again with more."""
+    values = workload.size * workload.dim
+    seconds = 0.2 + 2e-6 * values + 1e-7 * workload.test_points * workload.dim
+    memory = 64 * values + workload.pool_bytes + 500 * 10**6
+    if is_keras:
+        return Cost(memory=memory, cpu_seconds=3 + 5 * seconds, process=TRAINER_PROCESS_BYTES)
+    return Cost(memory=memory, cpu_seconds=seconds)

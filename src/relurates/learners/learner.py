@@ -1,16 +1,16 @@
 """The contract of a learner: from samples to predictors."""
 
+import inspect
 import time
 from abc import ABC
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar
-
-import numpy as np
+from typing import Any
 
 from relurates.base.settings import Section
 from relurates.learners.cost import Cost
+from relurates.problems.data_file import DataFile
 from relurates.problems.problem import Predictor, Sample, Workload
 from relurates.theory.slopes import regression_slope
 from relurates.training.checkpoint import Checkpoint
@@ -30,8 +30,32 @@ class Learner(Section, ABC):
     """A way to fit a sample, with its settings. A kind defines `fit`, or else `fit_stack`."""
 
     kinds_package = "relurates.learners.kinds"
-    # The ending of the zip archive that `save` writes under `keep_models`, if the learner has one.
-    model_suffix: ClassVar[str | None] = None
+
+    @property
+    def model_suffix(self) -> str | None:
+        """The ending of the file that `save` writes under `keep_models`, if the learner has one."""
+        return None
+
+    @property
+    def description(self) -> str:
+        """What the report says that it is."""
+        keys = self.model_dump(mode="json", exclude_defaults=True, exclude={"kind"})
+        text = " ".join((inspect.getdoc(type(self)) or "").split())
+        return " ".join([text, ", ".join(f"{key}: {value}" for key, value in keys.items())]).strip()
+
+    @property
+    def needs_exponent(self) -> bool:
+        """Whether it uses a sample's `margin_exponent`, which an unfiltered table has only if it is asked for."""
+        return False
+
+    @property
+    def process(self) -> str:
+        """Learners share a job only if this is equal."""
+        return "plain"
+
+    def files(self, workload: Workload) -> list[DataFile]:
+        """The user's files that decide its fits. This is called once, when the run is planned."""
+        return []
 
     def fit(self, sample: Sample) -> Fit:
         raise NotImplementedError(f"{type(self).__name__} should define `fit` or `fit_stack`")
@@ -52,19 +76,19 @@ class Learner(Section, ABC):
         """By default, that of a few passes over the data."""
         values = (workload.size + workload.test_points) * workload.dim
         memory = 32 * workload.size * workload.dim + workload.pool_bytes + 200 * 10**6
-        return Cost(memory=memory, cpu_seconds=0.1 + 2e-8 * values)
+        return Cost(memory=memory, cpu_seconds=0.02 + 2e-8 * values)
 
     def program(self, workload: Workload) -> Hashable:
         """Equal for cells that share a compiled program; None if there is none."""
         return None
 
-    def save(self, fit: Fit, scaling: np.ndarray | None, path: Path) -> None:
-        """Write the model. `scaling` (2, d) is the factor and offset from the user's units to the sample's."""
+    def save(self, fit: Fit, encoder: Any, path: Path) -> None:
+        """Write the model. For a table, `encoder` is the fitted transformer from its rows to the sample's points."""
         raise NotImplementedError(f"{type(self).__name__} has a `model_suffix`, and so should define `save`")
 
 
 class Classifier(Learner):
-    """A learner for the margin study. Its predictors give logits."""
+    """A learner for the margin study. `Predictor` says what its predictions are."""
 
 
 class Regressor(Learner):

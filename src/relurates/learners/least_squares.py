@@ -2,13 +2,18 @@
 
 import importlib
 from abc import abstractmethod
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from relurates.base.imports import importing
 from relurates.learners.cost import Cost
 from relurates.learners.learner import Fit, Regressor
+from relurates.learners.scikit import save_estimator
 from relurates.problems.problem import Sample, Workload
 
+NORM_SCALES = (8.0, 32.0, 128.0)
 # The fitted attributes that go into cells.csv, as far as an estimator has them.
 RECORDED = (
     "width",
@@ -28,10 +33,17 @@ class LeastSquares(Regressor):
 
     truncation: float
     effort: float
-    norm_scale: float
+    norm_scale: float | None  # None for the best of NORM_SCALES
 
     @abstractmethod
     def estimator_class(self) -> Any: ...
+
+    @property
+    def model_suffix(self) -> str:
+        return ".joblib"
+
+    def save(self, fit: Fit, encoder: Any, path: Path) -> None:
+        save_estimator(fit, encoder, path)
 
     def start(self, gpu: bool, stack_size: int) -> str:
         with importing():
@@ -39,11 +51,31 @@ class LeastSquares(Regressor):
         return super().start(gpu, stack_size)
 
     def fit(self, sample: Sample) -> Fit:
-        arguments = self.model_dump(exclude={"kind"})
-        estimator = self.estimator_class()(sample.smoothness, standardise=False, random_state=sample.seed, **arguments)
-        estimator.fit(sample.x, sample.y)
+        estimator = self.estimator(sample, self.norm_scale or self.best_norm_scale(sample)).fit(sample.x, sample.y)
         columns = {name: getattr(estimator, f"{name}_") for name in RECORDED if hasattr(estimator, f"{name}_")}
-        return Fit(estimator.predict, columns)
+        return Fit(estimator.predict, columns, estimator)
+
+    def estimator(self, sample: Sample, norm_scale: float) -> Any:
+        """A table's encoded rows do not lie in the unit ball, so the estimator puts them there."""
+        arguments = self.model_dump(exclude={"kind"}) | {"norm_scale": norm_scale, "random_state": sample.seed}
+        return self.estimator_class()(sample.smoothness, standardise=sample.is_standardised, **arguments)
+
+    def best_norm_scale(self, sample: Sample) -> float:
+        """A table's function has no known norm. Raise the bound while the error on a fifth of the sample falls."""
+        split = 4 * len(sample.y) // 5
+        if split < 2:
+            return NORM_SCALES[0]
+        errors: list[float] = []
+        for scale in NORM_SCALES:
+            estimator = self.estimator(sample, scale).fit(sample.x[:split], sample.y[:split])
+            errors.append(float(np.mean((estimator.predict(sample.x[split:]) - sample.y[split:]) ** 2)))
+            if errors[-1] > min(errors):
+                break
+        return NORM_SCALES[int(np.argmin(errors))]
+
+    @property
+    def fits_per_cell(self) -> int:
+        return 1 if self.norm_scale else len(NORM_SCALES)
 
 
 def fit_cost(workload: Workload, seconds: float, memory: float = 0) -> Cost:

@@ -1,97 +1,100 @@
-"""The margin paper's dense ReLU network, trained by Adam (§2.1.2). TensorFlow is imported on use."""
+"""A dense ReLU network, trained by Adam (margin paper, §2.1.2). TensorFlow is imported on use."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from relurates.base.seeding import generator
 from relurates.learners.cost import Cost
-from relurates.learners.learner import Classifier, Fit
+from relurates.learners.learner import Classifier, Fit, Regressor
 from relurates.learners.network_cost import network_cost
-from relurates.networks.dense import Network
 from relurates.problems.problem import Sample, Workload
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.loading import start_trainer
 from relurates.training.settings import Architecture, Training
 
+# Where no margin exponent can be measured, the width is that for a positive density at the boundary.
+FALLBACK_EXPONENT = 1.0
 
-class NetworkLearner(Classifier):
-    """A network whose width follows n and the margin exponent."""
+
+class NetworkLearner(Classifier, Regressor):
+    """A network whose width may follow n and the margin exponent."""
 
     kind: str = "network"
-    model_suffix = ".keras"
 
     network: Architecture = Architecture()
     training: Training = Training()
+
+    @property
+    def model_suffix(self) -> str:
+        return ".keras"
+
+    @property
+    def description(self) -> str:
+        training = self.training
+        widths = ", ".join(f"{multiple}N" for multiple in self.network.layers)
+        exponent = "2/(γ+2)" if self.needs_exponent else f"{self.network.width_exponent:g}"
+        rule = f"{self.network.width_scale:g}" + (f"·n^({exponent})" if self.network.width_exponent != 0 else "")
+        watched = f"the loss on {training.held_out:.0%} of the sample" if training.held_out else "the training loss"
+        return (
+            f"A ReLU network of widths {widths} with N = {rule}. Adam at {training.learning_rate:g} with the penalty "
+            f"{training.penalty:g}, stopped by {watched} with patience {training.patience}."
+        )
+
+    @property
+    def needs_exponent(self) -> bool:
+        return self.network.width_exponent is None
 
     def width(self, size: int, margin_exponent: float | None) -> int:
         """N = ⌈n^(2/(γ+2))⌉, unless the config has another rule."""
         exponent = self.network.width_exponent
         if exponent is None:
-            assert margin_exponent is not None
-            exponent = 2 / (margin_exponent + 2)
+            exponent = 2 / ((margin_exponent or FALLBACK_EXPONENT) + 2)
         # Round-off must not push an exact power, such as 1000^(2/3), up to the next integer.
         return math.ceil(self.network.width_scale * size**exponent * (1 - 1e-12))
 
-    def widths(self, dim: int, width: int) -> tuple[int, ...]:
-        return dim, *(multiple * width for multiple in self.network.layers), 1
+    def widths(self, dim: int, width: int, classes: int = 2) -> tuple[int, ...]:
+        outputs = classes if classes > 2 else 1
+        return dim, *(multiple * width for multiple in self.network.layers), outputs
 
     def start(self, gpu: bool, stack_size: int) -> str:
         return start_trainer(gpu=gpu, stack_size=stack_size)
 
     def fit_stack(self, samples: Sequence[Sample], checkpoints: Sequence[Checkpoint]) -> Iterator[Fit]:
-        # Seeds differ in width only where it follows their measured exponent.
-        widths = [self.width(len(sample.y), sample.margin_exponent) for sample in samples]
+        from relurates.learners.network_training import fit_side_by_side
+
+        # Seeds differ in shape where the width follows their measured exponent, or their tables' encodings differ.
+        shapes = []
+        for sample in samples:
+            width = self.width(len(sample.y), sample.margin_exponent)
+            shapes.append((width, self.widths(sample.x.shape[1], width, sample.classes)))
         fits = {}
-        for width in set(widths):
-            alike = [index for index, own in enumerate(widths) if own == width]
-            fits[width] = self.train([samples[i] for i in alike], [checkpoints[i] for i in alike], width)
-        for width in widths:
-            yield next(fits[width])
+        for shape in set(shapes):
+            alike = [index for index, own in enumerate(shapes) if own == shape]
+            own_samples = [samples[index] for index in alike]
+            own_checkpoints = [checkpoints[index] for index in alike]
+            fits[shape] = fit_side_by_side(own_samples, own_checkpoints, *shape, self.training)
+        for shape in shapes:
+            yield next(fits[shape])
 
-    def train(self, samples: Sequence[Sample], checkpoints: Sequence[Checkpoint], width: int) -> Iterator[Fit]:
-        """Train networks of one width side by side."""
-        from relurates.training.dense import Start, fit_networks, on_device
-        from relurates.training.losses import CLASSIFICATION
-        from relurates.training.trainer import shuffles
+    def save(self, fit: Fit, encoder: Any, path: Path) -> None:
+        """A Keras model of the probability of class 1, of each of several classes, or of the label itself."""
+        network, classes = fit.model
+        model = network.to_keras({0: None, 2: "sigmoid"}.get(classes, "softmax"))
+        if encoder:
+            from relurates.tabular.keras_encoder import with_encoder
 
-        starts = []
-        for sample, checkpoint in zip(samples, checkpoints, strict=True):
-            size, dim = sample.x.shape
-            first_network = partial(random_network, self.widths(dim, width), sample.axes)
-            orders = shuffles(size, generator("order", *sample.axes))
-            starts.append(Start(first_network, sample.x, sample.y, orders, checkpoint))
-
-        for network, outcome in fit_networks(starts, CLASSIFICATION[self.training.loss], self.training):
-            columns = {"width": width, "status": outcome.status, "epochs": outcome.epochs, "seconds": outcome.seconds}
-            if outcome.status == "diverged":
-                reason = f"the loss or a weight was not finite after epoch {outcome.epochs}"
-                yield Fit(None, columns | {"reason": reason})
-            else:
-                yield Fit(on_device(network), columns | {"train_loss": outcome.loss}, network)
-
-    def save(self, fit: Fit, scaling: np.ndarray | None, path: Path) -> None:
-        """A Keras model of the probability of class 1."""
-        import keras
-
-        model = fit.model.to_keras("sigmoid")
-        if scaling is not None:
-            # In float64, since a column can vary by far less than its size, as a time stamp does.
-            rows = keras.Input(fit.model.widths[:1], dtype="float64")
-            model = keras.Sequential([rows, keras.layers.Rescaling(*scaling, dtype="float64"), *model.layers])
+            model = with_encoder(model, encoder)
         model.save(path)
 
     def cost(self, workload: Workload) -> Cost:
         width = self.width(workload.size, workload.margin_exponent)
-        return network_cost(self.widths(workload.dim, width), width, workload, self.training)
+        return network_cost(self.widths(workload.dim, width, workload.classes), width, workload, self.training)
 
     def program(self, workload: Workload) -> Hashable:
-        width = self.width(workload.size, workload.margin_exponent)
-        return self.widths(workload.dim, width), self.training.loss, self.training.batch_size
+        widths = self.widths(workload.dim, self.width(workload.size, workload.margin_exponent), workload.classes)
+        return widths, self.training.loss, self.training.batch_size, self.training.held_out > 0
 
-
-def random_network(widths: tuple[int, ...], axes: tuple[float, ...]) -> Network:
-    return Network.glorot(widths, generator("start", *axes))
+    @property
+    def process(self) -> str:
+        return "trainer"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from relurates.learners.cost import TRAINER_PROCESS_BYTES, Cost
 from relurates.problems.problem import Workload
-from relurates.training.settings import Optimiser
+from relurates.training.settings import Training
 
 # The weights, their gradients and Adam's two moments, in float32.
 BYTES_PER_PARAMETER = 16
@@ -17,15 +17,17 @@ def parameter_count(widths: tuple[int, ...]) -> int:
     return sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
 
 
-def expected_steps(width: int, workload: Workload, optimiser: Optimiser) -> float:
+def expected_steps(width: int, workload: Workload, optimiser: Training) -> float:
     """A power law fitted to about 400 cells under the paper's protocol. Single cells scatter by a factor of 1.5."""
+    if optimiser.held_out:  # about 60 epochs and the refit, and more of them on a small sample
+        return min(1000 + 3 * workload.size, 2 * optimiser.max_epochs * math.ceil(workload.size / optimiser.batch_size))
     pace = (1e-5 / min(optimiser.learning_rate, 1e-4)) ** 0.7
     steps = 22_000 * width**-0.52 * workload.dim**-0.12 * workload.size**0.33 * pace
     epoch = math.ceil(workload.size / optimiser.batch_size)
     return min(max(steps, 5 * epoch), optimiser.max_epochs * epoch)
 
 
-def network_cost(widths: tuple[int, ...], width: int, workload: Workload, optimiser: Optimiser) -> Cost:
+def network_cost(widths: tuple[int, ...], width: int, workload: Workload, optimiser: Training) -> Cost:
     """The cost of training and testing a network whose layers have these `widths`, for N = `width`."""
     parameters = parameter_count(widths)
     live_parameters = parameter_count((workload.live_inputs, *widths[1:]))
@@ -46,7 +48,7 @@ def network_cost(widths: tuple[int, ...], width: int, workload: Workload, optimi
         cpu_seconds=steps * cpu_step + tested_parameters * 30e-12 + drawing,
         gpu_seconds=steps * gpu_step + tested_parameters * 0.2e-12 + drawing + 0.05,
         gpu_latency=steps * 100e-6,
-        compile_seconds=0.6,
+        compile_seconds=1.5 if optimiser.held_out else 0.6,
         process=TRAINER_PROCESS_BYTES,
         width=width,
         parameters=parameters,

@@ -15,7 +15,7 @@ CHUNK_ENTRIES = 2**17
 
 @dataclass(frozen=True)
 class Network:
-    """A ReLU network with one linear output.
+    """A ReLU network with linear outputs.
 
     Layer ℓ maps x to x @ weights[ℓ] + biases[ℓ], with weights[ℓ] of shape (inputs, outputs) as in Keras.
     """
@@ -36,12 +36,12 @@ class Network:
 
     @property
     def widths(self) -> tuple[int, ...]:
-        """The architecture (d, hidden widths..., 1)."""
+        """The architecture (d, hidden widths..., outputs)."""
         return (self.weights[0].shape[0], *(matrix.shape[1] for matrix in self.weights))
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        """Evaluate points (n, d) to outputs (n,), in the precision of the weights."""
-        outputs = np.empty(len(x), self.weights[0].dtype)
+        """Evaluate points (n, d) to outputs (n,), or (n, outputs) if there are several, in the weights' precision."""
+        outputs = np.empty((len(x), self.widths[-1]), self.weights[0].dtype)
         rows = max(256, CHUNK_ENTRIES // max(self.widths))
         for start in range(0, len(x), rows):
             hidden = np.asarray(x[start : start + rows], outputs.dtype)
@@ -49,8 +49,8 @@ class Network:
                 hidden = hidden @ matrix
                 hidden += bias
                 np.maximum(hidden, 0, out=hidden)
-            outputs[start : start + rows] = (hidden @ self.weights[-1] + self.biases[-1])[:, 0]
-        return outputs
+            outputs[start : start + rows] = hidden @ self.weights[-1] + self.biases[-1]
+        return outputs if self.widths[-1] > 1 else outputs[:, 0]
 
     def to_keras(self, output_activation: str | None = None) -> "keras.Model":
         """Return the same function as a Keras model, in the precision of the weights."""

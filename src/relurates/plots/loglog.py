@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocator
 from matplotlib.typing import ColorType
 
 
@@ -81,7 +81,11 @@ def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
         axis.set_minor_formatter(NullFormatter())
         low, high = sorted(axis.get_view_interval())
         powers_of_ten = np.floor(np.log10(high)) - np.ceil(np.log10(low)) + 1
-        if high / low < 30 or powers_of_ten < 2:  # too short a range to be read from those alone
+        if high / low < 4:  # nearly linear, and perhaps without any round number of a log scale
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            axis.set_minor_locator(NullLocator())
+            axis.set_major_formatter("{x:g}")
+        elif high / low < 30 or powers_of_ten < 2:  # too short a range to be read from those alone
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter("{x:g}")
     axes.grid(linewidth=0.4, alpha=0.5)

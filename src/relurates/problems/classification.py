@@ -11,7 +11,7 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 from relurates.base.settings import Axis, Count, Whole
 from relurates.problems.data_file import DataFile
 from relurates.problems.population import FilteredPopulation
-from relurates.problems.problem import Problem, Workload
+from relurates.problems.problem import Facts, Problem, Workload
 
 # Thinning keeps a point with probability (distance/c)^γ, so γ = 0 stands for no filter at all.
 NATURAL = 0.0
@@ -40,17 +40,8 @@ class ClassificationProblem(Problem):
     """Keys of every kind of problem."""
 
     kinds_package = "relurates.problems.kinds"
-    stages: ClassVar[tuple[str, ...]] = ("pool", "filter")
-    # The keys that do not decide the prepared data: they choose cells, say how those are tested, or name files.
-    grid_keys: ClassVar[set[str]] = {"gammas", "sizes", "seeds"}
-    testing_keys: ClassVar[set[str]] = {"test_size", "risk_points"}
-    file_keys: ClassVar[set[str]] = {"path", "depends"}
     # Whether distances to the boundary are `exact`, or a `proxy`.
     distance_kind: ClassVar[str] = "exact"
-    # Those of the margin paper's figures of the data that apply.
-    data_figures: ClassVar[tuple[str, ...]] = ("fig1_points", "fig5_filter")
-    # Whether a saved model needs the `scaling` stage, to take points in the units of the user's file.
-    is_scaled: ClassVar[bool] = False
 
     gammas: Axis[Gamma]
     """Margin exponents γ. `natural` applies no filter, and sets the width by the measured exponent."""
@@ -69,27 +60,32 @@ class ClassificationProblem(Problem):
     def filter_distances(self, pool: np.ndarray, folder: Path) -> tuple[np.ndarray, float]:
         """Each point's distance to the boundary, and the filter's c. With c = 0 every point survives."""
 
-    @abstractmethod
-    def pool_rows(self, dim: int) -> int:
-        """About how many points a pool has."""
+    @property
+    def stages(self) -> tuple[str, ...]:
+        return "pool", "filter"
+
+    @property
+    def data_figures(self) -> tuple[str, ...]:
+        """Those of the margin paper's figures of the data that apply."""
+        return "fig1_points", "fig5_filter"
 
     def population(self, folder: Path, seed: int, gamma: float) -> FilteredPopulation:
         return FilteredPopulation(folder, seed, gamma, self.test_size)
 
-    def workload(self, dim: int, size: int, gamma: float) -> Workload:
-        rows = self.pool_rows(dim)
+    def workload(self, facts: Facts, size: int, gamma: float) -> Workload:
+        """From the facts `dim` and `rows`, which is about how many points a pool has."""
         return Workload(
             size=size,
-            dim=dim,
-            live_inputs=dim,
-            test_points=self.counted_points(dim) + rows // 2,
-            pool_bytes=rows * (30 + 4 * dim),
+            dim=facts["dim"],
+            live_inputs=facts["dim"],
+            test_points=self.counted_points(facts) + facts["rows"] // 2,
+            pool_bytes=facts["rows"] * (30 + 4 * facts["dim"]),
             margin_exponent=gamma or PLANNED_NATURAL_EXPONENT,
         )
 
-    def counted_points(self, dim: int) -> int:
+    def counted_points(self, facts: Facts) -> int:
         """About how many test points errors are counted on."""
-        surviving = self.pool_rows(dim) // 2
+        surviving = facts["rows"] // 2
         return min(self.test_size or surviving, surviving)
 
     def class_names(self) -> tuple[Any, Any]:

@@ -15,7 +15,7 @@ from relurates.problems.classification import ClassificationProblem, PoolSize
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import make_pool
 from relurates.problems.population import FilteredPopulation
-from relurates.problems.problem import Workload
+from relurates.problems.problem import Facts, Workload
 from relurates.problems.risk import Labelled, Weighted
 
 # The weighted estimate leaves out this much mass next to the boundary.
@@ -53,8 +53,8 @@ class GeometricProblem(ClassificationProblem):
         """Where the pool's survivors lie at this γ."""
         return distance
 
-    def dimension(self) -> int:
-        return self.dim
+    def inspect(self) -> Facts:
+        return {"dim": self.dim, "rows": self.train_pool + self.test_pool}
 
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> np.ndarray:
         distances = []
@@ -71,12 +71,9 @@ class GeometricProblem(ClassificationProblem):
     def population(self, folder: Path, seed: int, gamma: float) -> "GeometricPopulation":
         return GeometricPopulation(self, folder, seed, gamma)
 
-    def pool_rows(self, dim: int) -> int:
-        return self.train_pool + self.test_pool
-
-    def workload(self, dim: int, size: int, gamma: float) -> Workload:
-        test_points = self.counted_points(dim) + self.risk_points
-        return replace(super().workload(dim, size, gamma), test_points=test_points, pool_bytes=30 * self.pool_rows(dim))
+    def workload(self, facts: Facts, size: int, gamma: float) -> Workload:
+        test_points = self.counted_points(facts) + self.risk_points
+        return replace(super().workload(facts, size, gamma), test_points=test_points, pool_bytes=30 * facts["rows"])
 
 
 class GeometricPopulation(FilteredPopulation):

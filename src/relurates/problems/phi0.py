@@ -10,7 +10,7 @@ from relurates.networks.dense import Network
 from relurates.problems.pool import training_count
 from relurates.problems.proxy import Proxy, Rescaling
 from relurates.training.dense import Start, fit_networks
-from relurates.training.losses import CLASSIFICATION
+from relurates.training.losses import objective_for
 from relurates.training.settings import Optimiser
 from relurates.training.trainer import shuffles
 
@@ -28,7 +28,9 @@ def proxy_distance(pool: np.ndarray, settings: Proxy, seed: int) -> dict[str, np
         shuffles(len(train), generator("proxy order", seed)),
     )
     # Cross-entropy, because the hinge loss on a sigmoid can settle on the larger class of unbalanced data.
-    [(network, _)] = fit_networks([start], CLASSIFICATION["logistic"], optimiser)
+    [(network, _)] = fit_networks([start], objective_for("logistic", classes=2), optimiser)
     logit = network(pool["x"]).astype(float)
     rescaling = Rescaling.fit(logit[: len(train)], train["label"], settings)
+    if rescaling is None:  # there is no boundary to measure from, so no point survives any γ
+        return {"logit": logit, "distance": np.zeros(len(pool))}
     return {"logit": logit, "distance": rescaling.distance(logit, pool["label"])} | asdict(rescaling)

@@ -12,7 +12,7 @@ def make_pool(x: np.ndarray | None, label: np.ndarray, distance: np.ndarray | No
     `distance` is None where Φ0 has to supply it, and `x` where a `GeometricProblem` places the points.
     """
     dim = 0 if x is None else x.shape[1]
-    pool = np.zeros(len(label), [("x", "f4", (dim,)), ("distance", "f4"), ("label", "?"), ("test", "?")])
+    pool = np.zeros(len(label), [("x", "f4", (dim,)), ("distance", "f4"), ("label", label.dtype), ("test", "?")])
     pool["label"] = label
     pool["test"][train:] = True
     pool["distance"] = np.nan if distance is None else distance

@@ -10,9 +10,10 @@ import numpy as np
 
 from relurates.base.seeding import generator
 from relurates.curves.margin_exponent import MarginExponent, estimate_margin
+from relurates.problems.filter import draw_filter
 from relurates.problems.pool import training_count
 from relurates.problems.problem import Population, Predictor, Sample, ShortageError
-from relurates.problems.risk import Labelled, Weighted, count_errors, weighted_risk
+from relurates.problems.risk import Labelled, Weighted, count_errors, predicted_classes, weighted_risk
 
 CHUNK_ENTRIES = 2**21
 # Drawing a test set can take longer than training, so the last one is kept if it has at most this many numbers.
@@ -24,12 +25,15 @@ _kept: dict[Hashable, list[Labelled]] = {}
 class FilteredPopulation(Population):
     """The points of a pool that survive γ. At γ = 0 that is all of them."""
 
-    def __init__(self, folder: Path, seed: int, gamma: float, test_size: int | None) -> None:
+    def __init__(self, folder: Path, seed: int, gamma: float, test_size: int | None, has_filter: bool = True) -> None:
         self.folder = folder
         self.seed = seed
         self.gamma = gamma
         self.pool = np.load(folder / "pool.npy", mmap_mode="r")
-        self.filter = np.load(folder / "filter.npy", mmap_mode="r")
+        if has_filter:
+            self.filter = np.load(folder / "filter.npy", mmap_mode="r")
+        else:  # no distance is known, and every point survives
+            self.filter = draw_filter(np.zeros(len(self.pool)), 0, seed)
         self.first_test = training_count(self.pool)
         survivors = np.flatnonzero(self.filter["survives_to"] >= gamma)
         self.train, self.test = np.split(survivors, [np.searchsorted(survivors, self.first_test)])
@@ -49,12 +53,10 @@ class FilteredPopulation(Population):
         return estimate_margin(self.distance(self.test))
 
     @property
-    def margin_exponent(self) -> float:  # type: ignore[override]
-        """γ, or the measured exponent if there is no filter."""
+    def margin_exponent(self) -> float | None:  # type: ignore[override]
+        """γ, or the measured exponent if there is no filter. None if that cannot be measured."""
         exponent = self.gamma or self.measured.exponent
-        if math.isnan(exponent):
-            raise ShortageError("too few distinct distances to measure the exponent")
-        return exponent
+        return None if math.isnan(exponent) else exponent
 
     def distance(self, rows: np.ndarray) -> np.ndarray:
         return self.filter["distance"][rows].astype(float)
@@ -64,7 +66,8 @@ class FilteredPopulation(Population):
 
     def check_size(self, size: int) -> None:
         if size > len(self.train):
-            raise ShortageError(f"only {len(self.train)} training points survive the filter")
+            fate = "survive the filter" if self.gamma else "exist"
+            raise ShortageError(f"only {len(self.train)} training points {fate}")
         if not len(self.test):
             raise ShortageError("no test point survives the filter")
 
@@ -77,9 +80,16 @@ class FilteredPopulation(Population):
 
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
         train_errors, size = count_errors(predict, [(sample.x, sample.y)])
-        test_errors, test_size = count_errors(predict, self.test_set())
+        predicted: set[int] = set()
+
+        def noting_classes(x: np.ndarray) -> np.ndarray:
+            classes = predicted_classes(predict(x))
+            predicted.update((int(classes.min()), int(classes.max())))
+            return classes
+
+        test_errors, test_size = count_errors(noting_classes, self.test_set())
         counts = {"train_error": train_errors / size, "test_errors": test_errors, "test_size": test_size}
-        return counts | weighted_risk(predict, self.weighted_set(size))
+        return counts | {"one_class": len(predicted) == 1} | weighted_risk(predict, self.weighted_set(size))
 
     def test_set(self) -> Iterator[Labelled]:
         """The paper's test set in chunks: the same survivors for every n."""

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from relurates.base.settings import Section
 from relurates.problems.data_file import DataFile
 
-# Points (n, d) -> outputs (n,). A classifier's outputs are logits, and its class is 1 where they are at least 0.
+# Points (n, d) -> predictions (n,). A classifier gives class numbers, a score for each class (n, classes), or for
+# two classes a logit, which means class 1 where it is at least 0.
 Predictor = Callable[[np.ndarray], np.ndarray]
+# What a problem finds out about its data, as JSON's values. `dim` is its number of features.
+Facts = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,12 @@ class Sample:
     axes: tuple[float, ...]  # the cell's place in the grid; `generator("purpose", *axes)` is a stream of its own
     margin_exponent: float | None = None  # of a classification problem
     smoothness: float | None = None  # of a regression target; None is the variation space
+    classes: int = 2  # 0 for regression. Two classes are False and True, and more are numbered from 0
+    is_standardised: bool = False  # whether x is a table's encoded rows
+    is_balanced: bool = False  # whether the risk weighs every class alike
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,7 @@ class Workload:
     live_inputs: int  # those that are not zero throughout a sample
     test_points: int
     pool_bytes: int = 0
+    classes: int = 2
     margin_exponent: float | None = None
     smoothness: float | None = None
 
@@ -64,17 +74,39 @@ class Population(ABC):
 class Problem(Section, ABC):
     """A source of samples, with its settings."""
 
-    # The rules that prepare a seed's data, in order.
-    stages: ClassVar[tuple[str, ...]] = ()
     # Whether each cell draws its own sample and test points. If not, the cells of a seed are correlated.
     independent_cells: ClassVar[bool] = False
+    # Whether it is a user's table, which has its own protocol and yardsticks.
+    is_table: ClassVar[bool] = False
+    # The keys that do not decide the prepared data: they choose cells, say how those are tested, or name files.
+    grid_keys: ClassVar[set[str]] = {"gammas", "sizes", "seeds"}
+    testing_keys: ClassVar[set[str]] = {"test_size", "risk_points", "measure"}
+    file_keys: ClassVar[set[str]] = {"path", "depends"}
+
+    @property
+    def title(self) -> str:
+        """The name of its code, among the parts that have revisions."""
+        return self.kind  # type: ignore[attr-defined]
+
+    @property
+    def risk_name(self) -> str:
+        return "error"
+
+    @property
+    def stages(self) -> tuple[str, ...]:
+        """The rules that prepare a seed's data, in order."""
+        return ()
 
     @abstractmethod
-    def dimension(self) -> int:
-        """The input dimension d, found without reading all the data."""
+    def inspect(self) -> Facts:
+        """Check the data, and find out what planning needs. For a problem with files, the answer is stored."""
+
+    def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
+        """The problem with its unset keys chosen. `needs_exponent` says whether a learner uses the margin exponent."""
+        return self
 
     @abstractmethod
-    def workload(self, dim: int, size: int, gamma: float) -> Workload: ...
+    def workload(self, facts: Facts, size: int, gamma: float) -> Workload: ...
 
     @abstractmethod
     def population(self, folder: Path, seed: int, gamma: float) -> Population:
@@ -83,3 +115,7 @@ class Problem(Section, ABC):
     def files(self, downloads: Path) -> list[DataFile]:
         """The files that its data is made from. One that has to be fetched belongs in `downloads`."""
         return []
+
+    def encoder(self, seed: int) -> Any:
+        """The fitted transformer from a user's rows to the points of this seed, if there is one."""
+        return None

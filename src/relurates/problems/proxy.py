@@ -7,7 +7,6 @@ import numpy as np
 import scipy  # loads each submodule on first use
 from pydantic import Field
 
-from relurates.base.errors import InputError
 from relurates.base.settings import Count, Fraction, Positive, Section, Whole
 from relurates.problems.filter import PROXY_RADIUS
 
@@ -42,8 +41,8 @@ class Rescaling:
     temperature: float
 
     @classmethod
-    def fit(cls, logit: np.ndarray, label: np.ndarray, settings: Proxy) -> "Rescaling":
-        """Fit t to the training side.
+    def fit(cls, logit: np.ndarray, label: np.ndarray, settings: Proxy) -> "Rescaling | None":
+        """Fit t to the training side. None if Φ0 has not learnt to tell the classes apart.
 
         At temperature 1 a confident Φ0 puts nearly every point at distance ½, and γ would change nothing.
         """
@@ -51,10 +50,7 @@ class Rescaling:
         band = np.quantile(np.abs(right), settings.band, method="lower") if len(right) else 0
         kept = right[np.abs(right) > band]
         if not (np.isfinite(logit).all() and (kept > 0).any() and (kept < 0).any()):
-            raise InputError(
-                "Φ0 did not learn to tell the classes apart, so there is no boundary to measure from. "
-                "Try more `proxy.steps`, another `proxy.learning_rate`, or `smote: true` for a rare class."
-            )
+            return None
 
         def at(log_temperature: float) -> "Rescaling":
             return cls(float(band), float(kept.min()), float(kept.max()), float(np.exp(log_temperature)))

@@ -10,11 +10,18 @@ Labelled = tuple[np.ndarray, np.ndarray]  # x, label
 Weighted = tuple[np.ndarray, np.ndarray, np.ndarray]  # x, label, weight
 
 
+def predicted_classes(outputs: np.ndarray) -> np.ndarray:
+    """The class numbers (n,) that a classifier's outputs stand for."""
+    if outputs.ndim == 2:
+        return outputs.argmax(axis=1)
+    return outputs >= 0 if outputs.dtype.kind == "f" else outputs
+
+
 def count_errors(predict: Predictor, chunks: Iterable[Labelled]) -> tuple[int, int]:
     """The number of errors and the number of points."""
     errors = size = 0
     for x, label in chunks:
-        errors += int(np.count_nonzero((predict(x) >= 0) != label))
+        errors += int(np.count_nonzero(predicted_classes(predict(x)) != label))
         size += len(label)
     return errors, size
 
@@ -27,7 +34,7 @@ def weighted_risk(predict: Predictor, chunks: Iterable[Weighted]) -> dict[str, f
     """
     total = squares = wrong_total = wrong_squares = largest = 0.0
     for x, label, weight in chunks:
-        wrong = weight[(predict(x) >= 0) != label]
+        wrong = weight[predicted_classes(predict(x)) != label]
         total += weight.sum()
         squares += weight @ weight
         wrong_total += wrong.sum()

@@ -9,16 +9,13 @@ import numpy as np
 from relurates.problems.data_file import DataFile
 from relurates.problems.filter import draw_filter
 
-STAGE_FILES = {"pool": "pool.npy", "scaling": "scaling.npy", "proxy": "proxy.npz", "filter": "filter.npy"}
-READING_STAGES = {"pool", "scaling"}  # the others start from the pool, not from the problem's files
+STAGE_FILES = {"pool": "pool.npy", "proxy": "proxy.npz", "filter": "filter.npy"}
 
 
 def compute_stage(stage: str, problem: Any, files: Sequence[DataFile], folder: Path, seed: int) -> Any:
     """The array, or the named arrays, of one stage. `folder` holds the earlier stages."""
     if stage == "pool":
         return problem.draw_pool(files, seed)
-    if stage == "scaling":
-        return problem.scaling(seed)
     pool = np.load(folder / "pool.npy", mmap_mode="r")
     if stage == "proxy":
         return problem.train_proxy(pool, seed)

@@ -8,7 +8,7 @@ import numpy as np
 from relurates.base.seeding import generator
 from relurates.functions.points import ball_points
 from relurates.functions.targets import Function, Weierstrass, variation_target
-from relurates.problems.problem import Population, Predictor, Problem, Sample, Workload
+from relurates.problems.problem import Facts, Population, Predictor, Problem, Sample, Workload
 
 # Each cell keeps its errors at this many test points, which all seeds share, for the split into bias and variance.
 KEPT_ERRORS = 1024
@@ -28,6 +28,16 @@ class Target(Problem):
     noise: float
     test_size: int
 
+    @property
+    def name(self) -> str:
+        """Only the variation space depends on the power k."""
+        power = f"_k{self.power}" if self.alpha is None and self.power > 1 else ""
+        return f"{self.target}{self.alpha or ''}_d{self.dim}{power}"
+
+    @property
+    def risk_name(self) -> str:
+        return "excess risk"
+
     def function(self) -> Function:
         rng = generator("regression target", self.dim, self.target_seed)
         if self.target == "zero":
@@ -37,11 +47,14 @@ class Target(Problem):
         # Decaying coefficients give kinks at every scale; equal ones of random sign would nearly cancel.
         return variation_target(self.dim, self.power, rng, width=1024, decay=1)
 
-    def dimension(self) -> int:
-        return self.dim
+    def inspect(self) -> Facts:
+        return {"dim": self.dim}
 
-    def workload(self, dim: int, size: int, gamma: float) -> Workload:
-        return Workload(size=size, dim=dim, live_inputs=dim, test_points=self.test_size, smoothness=self.alpha)
+    def workload(self, facts: Facts, size: int, gamma: float) -> Workload:
+        dim = self.dim
+        return Workload(
+            size=size, dim=dim, live_inputs=dim, test_points=self.test_size, classes=0, smoothness=self.alpha
+        )
 
     def population(self, folder: Path, seed: int, gamma: float) -> Population:
         return NoisyTarget(self, seed)
@@ -58,7 +71,7 @@ class NoisyTarget(Population):
         rng = generator("regression sample", *axes)
         x = ball_points(size, self.problem.dim, rng)
         y = self.function(x) + self.problem.noise * rng.standard_normal(size)
-        return Sample(x, y, self.seed, axes, smoothness=self.problem.alpha)
+        return Sample(x, y, self.seed, axes, smoothness=self.problem.alpha, classes=0)
 
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
         """The `risk` is the excess risk: the mean squared distance from the function itself."""

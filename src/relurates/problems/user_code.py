@@ -39,18 +39,21 @@ def call(path: Path, function: Callable[..., Any], *arguments: Any) -> Any:
         raise InputError(f"{where}: {type(error).__name__}: {error}") from error
 
 
-def files_of(script: Path, depends: Sequence[Path], trial: Callable[[], Any]) -> list[DataFile]:
-    """The script, the files that the user lists, and those that a `trial` of the script reads or imports."""
+def files_of(script: Path, depends: Sequence[Path], trial: Callable[[], Any]) -> tuple[list[DataFile], bool]:
+    """The script, the files that the user lists, and those that a `trial` of the script reads or imports.
+
+    Also says whether the trial returned True.
+    """
     files = [DataFile.read(script, "path", is_code=True)]
     files += [DataFile.read(path, "depends", is_code=path.suffix == ".py") for path in depends]
-    read, written = try_in_new_process(trial)
+    read, written, answer = try_in_new_process(trial)
     for module in [script, *(path for path in read if path.suffix == ".py")]:
         read += named_files(module)
     known = {file.path.resolve() for file in files} | set(written)
     for path in dict.fromkeys(read):
         if path not in known and path.is_file():
             files.append(DataFile.read(path, "path", is_code=path.suffix == ".py"))
-    return files
+    return files, answer
 
 
 def named_files(module: Path) -> list[Path]:
@@ -64,8 +67,8 @@ def named_files(module: Path) -> list[Path]:
     return [path.resolve() for path in candidates if os.path.isfile(path)]  # noqa: PTH113 (any string is safe here)
 
 
-def try_in_new_process(trial: Callable[[], Any]) -> tuple[list[Path], list[Path]]:
-    """The files that `trial` reads, and those that it writes. If it fails, the job that runs the code says why."""
+def try_in_new_process(trial: Callable[[], Any]) -> tuple[list[Path], list[Path], bool]:
+    """The files that `trial` reads and writes, and whether it returns True. If it fails, the real job says why."""
     search_path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.getenv("PYTHONPATH")]))
     with tempfile.NamedTemporaryFile() as answer:
         subprocess.run(
@@ -74,8 +77,8 @@ def try_in_new_process(trial: Callable[[], Any]) -> tuple[list[Path], list[Path]
             env=os.environ | {"PYTHONPATH": search_path},
             capture_output=True,
         )
-        read, written = read_json(answer.name) or ([], [])
-    return list(map(Path, read)), list(map(Path, written))
+        read, written, is_true = read_json(answer.name) or ([], [], False)
+    return list(map(Path, read)), list(map(Path, written)), is_true
 
 
 @contextmanager
@@ -98,11 +101,12 @@ def reading_only(files: Sequence[DataFile]) -> Iterator[None]:
 
 def report_trial(answer: str) -> None:
     trial = pickle.load(sys.stdin.buffer)  # written by `try_in_new_process`
+    is_true = False
     try:
         with watching_files() as seen:
-            trial()
+            is_true = trial() is True
     finally:
-        write_json([list(map(str, seen.read)), list(map(str, seen.written))], answer)
+        write_json([list(map(str, seen.read)), list(map(str, seen.written)), is_true], answer)
 
 
 if __name__ == "__main__":

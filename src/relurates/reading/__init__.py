@@ -1,1 +1,1 @@
-"""Read a user's labelled table into features and classes."""
+"""Read a user's file into a data frame, through the library that knows its format."""

@@ -1,135 +1,99 @@
-"""Each file format as a stream of column blocks."""
+"""Each file format as a data frame whose index numbers the rows."""
 
 import csv
-import difflib
-import itertools
-import unicodedata
+import re
 import zipfile
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
+import pandas as pd
 import pyarrow.parquet
 
 from relurates.base.errors import InputError
+from relurates.reading.header import HEAD_ROWS, find_header
+from relurates.reading.layout import Layout
+from relurates.reading.text import check_size, open_text, read_text
 
-SEPARATORS = "\t;,|"
-HEADER_WITHIN = 100  # lines
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A table's column names, and its blocks as (row numbers, columns)."""
-
-    names: list[str]
-    rows: int  # estimated, for a text file
-    blocks: Iterable[tuple[np.ndarray, list[pa.Array]]]
-    separator: str | None = None
+ENDINGS = {".xlsx": "excel", ".xlsm": "excel", ".parquet": "parquet", ".npz": "npz", ".arff": "arff"}
 
 
-def plain(name: str) -> str:
-    """A column's name without its case, spaces and underscores."""
-    return "".join(unicodedata.normalize("NFKC", name).replace("_", "").split()).casefold()
+def read_file(layout: Layout, as_text: bool = False) -> pd.DataFrame:
+    """With `as_text`, the numbers of a text file stay as they are written."""
+    readers = {"excel": read_excel, "parquet": read_parquet, "npz": read_npz, "arff": read_arff, "libsvm": read_libsvm}
+    try:
+        format_name = layout.format or format_of(layout)
+        frame = read_text(layout, as_text) if format_name == "text" else readers[format_name](layout)
+        check_size(*frame.shape)
+    except UnicodeError as error:
+        raise InputError(f"{layout.path}: {error}. Save it as UTF-8, or set `encoding` or `format`.") from None
+    except (ValueError, LookupError, OSError, EOFError, NotImplementedError, csv.Error, zipfile.BadZipFile) as error:
+        raise InputError(f"{layout.path}: {str(error)[:500]}") from None
+    return frame
 
 
-def no_column(key: str, name: str, names: list[str]) -> InputError:
-    close = difflib.get_close_matches(name, names, n=8, cutoff=0)
-    return InputError(f"`{key}` names no column: {name!r}. The nearest names are {', '.join(map(repr, close))}.")
+def format_of(layout: Layout) -> str:
+    for ending in layout.path.suffixes[-2:]:
+        if ending.lower() in ENDINGS:
+            return ENDINGS[ending.lower()]
+    with open_text(layout) as file:
+        return "libsvm" if re.fullmatch(r"[\d.+-]+( \d+:[\d.eE+-]+)+\s*", file.readline()) else "text"
 
 
-def open_sheet(path: Path, label: str, encoding: str) -> Sheet:
-    match path.suffix.lower():
-        case ".csv" | ".tsv" | ".txt":
-            return open_text(path, label, encoding)
-        case ".parquet":
-            file = pyarrow.parquet.ParquetFile(path)
-            blocks = (block.columns for block in file.iter_batches())
-            return Sheet(file.schema_arrow.names, file.metadata.num_rows, numbered(blocks))
-        case ".npz":
-            return open_arrays(path)
-    raise InputError("the name should end in .csv, .tsv, .txt, .parquet or .npz")
+def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(range(1, len(frame) + 1)).rename(columns=str)
 
 
-def numbered(blocks: Iterable[list[pa.Array]], first: int = 1) -> Iterator[tuple[np.ndarray, list[pa.Array]]]:
-    for columns in blocks:
-        yield first + np.arange(len(columns[0])), columns
-        first += len(columns[0])
+def read_excel(layout: Layout) -> pd.DataFrame:
+    """The first sheet that has the label."""
+    sheets = pd.read_excel(layout.path, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl")
+    heads = {name: sheet[:HEAD_ROWS].map(str).to_numpy().tolist() for name, sheet in sheets.items()}
+    name, skipped, names = find_header(heads, layout)
+    rows = numbered(sheets[name])[skipped:].replace("", None).dropna(how="all")
+    return rows.set_axis(names, axis="columns").infer_objects()
 
 
-def open_arrays(path: Path) -> Sheet:
+def read_parquet(layout: Layout) -> pd.DataFrame:
+    metadata = pyarrow.parquet.read_metadata(layout.path)
+    check_size(metadata.num_rows, metadata.num_columns)
+    frame = pd.read_parquet(layout.path)
+    saved_index = [str(name) for name in frame.index.names if name is not None]
+    frame = numbered(frame.reset_index(drop=not saved_index, allow_duplicates=True))
+    frame.attrs["saved_index"] = saved_index
+    return frame
+
+
+def read_npz(layout: Layout) -> pd.DataFrame:
     """Each array is a column, or a block of columns if it has more than one axis."""
-    if not zipfile.is_zipfile(path):
+    if not zipfile.is_zipfile(layout.path):
         raise InputError("it is not a .npz archive")
-    columns: dict[str, np.ndarray] = {}
-    with np.load(path, allow_pickle=False) as archive:
-        for name, array in archive.items():
-            flat = np.atleast_1d(array).reshape(len(np.atleast_1d(array)), -1)
-            single = flat.shape[1] == 1
-            columns |= {name if single else f"{name}[{i}]": column for i, column in enumerate(flat.T)}
-    lengths = {len(column): name for name, column in columns.items()}
-    if len(lengths) != 1:
-        raise InputError(f"its arrays should have one length, not { {name: n for n, name in lengths.items()} }")
-    [rows] = lengths
-    blocks = ([pa.array(c[start : start + 2**16]) for c in columns.values()] for start in range(0, rows, 2**16))
-    return Sheet(list(columns), rows, numbered(blocks))
+    with np.load(layout.path, allow_pickle=False) as archive:
+        arrays = {name: np.atleast_1d(array) for name, array in archive.items()}
+    if len({len(array) for array in arrays.values()}) != 1:
+        raise InputError(f"its arrays should have one length, not { {name: len(a) for name, a in arrays.items()} }")
+    blocks = []
+    for name, array in arrays.items():
+        values = array.reshape(len(array), -1)
+        names = [name] if values.shape[1] == 1 else [f"{name}[{index}]" for index in range(values.shape[1])]
+        blocks.append(pd.DataFrame(values.astype(str) if values.dtype.kind == "S" else values, columns=names))
+    return numbered(pd.concat(blocks, axis="columns"))
 
 
-def open_text(path: Path, label: str, encoding: str) -> Sheet:
-    with path.open(encoding=encoding) as file:
-        head = list(itertools.islice(file, HEADER_WITHIN))
-    line, separator, names = find_header(head, label)
-    body = [text for text in head[line:] if text.strip(f"{separator} \r\n")]
-    rows = path.stat().st_size * len(body) // max(1, len("".join(body).encode(encoding)))
-    return Sheet(names, rows, text_blocks(path, encoding, line, separator, len(names)), separator)
+def read_arff(layout: Layout) -> pd.DataFrame:
+    from scipy.io import arff
+
+    with open_text(layout) as file:
+        records, description = arff.loadarff(file)
+    frame = pd.DataFrame(records)
+    for name, kind in zip(description.names(), description.types(), strict=True):
+        if kind == "nominal":
+            frame[name] = frame[name].str.decode("utf-8").astype("category")
+    return numbered(frame)
 
 
-def find_header(head: list[str], label: str) -> tuple[int, str, list[str]]:
-    """The header is the first line that some separator splits into the label and other names."""
-    readings = [
-        (number, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
-        for number, line in enumerate(head, 1)
-        for separator in SEPARATORS
-    ]
-    for number, separator, names in readings:
-        if plain(label) in map(plain, names) and sum(map(bool, names)) > 1:
-            return number, separator, [name.strip() for name in names]
-    if not "".join(head).strip():
-        raise InputError("the file is empty")
-    raise no_column("label", label, max((names for *_, names in readings), key=lambda n: sum(map(bool, n))))
+def read_libsvm(layout: Layout) -> pd.DataFrame:
+    """The format has no names. The label takes the one that it is given, and the features are x1, x2, and so on."""
+    from sklearn.datasets import load_svmlight_file
 
-
-def text_blocks(
-    path: Path, encoding: str, header: int, separator: str, count: int
-) -> Iterator[tuple[np.ndarray, list[pa.Array]]]:
-    """All fields as text, numbered as a spreadsheet numbers its rows."""
-    ragged = []
-
-    def note(row: pyarrow.csv.InvalidRow) -> str:
-        ragged.append(row)
-        return "skip"
-
-    names = [str(index) for index in range(count)]
-    reader = pyarrow.csv.open_csv(
-        path,
-        pyarrow.csv.ReadOptions(
-            use_threads=False, block_size=2**22, skip_rows=header, column_names=names, encoding=encoding
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=note
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-    )
-
-    def blank_rows() -> list[int]:
-        for row in ragged:
-            if row.text.strip(f"{separator} \t"):
-                raise InputError(f"row {row.number} has {row.actual_columns} fields, but the header has {count}")
-        return [row.number for row in ragged]
-
-    for numbers, columns in numbered((block.columns for block in reader), header + 1):
-        left_out = np.array(blank_rows(), int)
-        yield numbers + np.searchsorted(left_out - np.arange(len(left_out)), numbers, side="right"), columns
-    blank_rows()
+    features, labels = load_svmlight_file(str(layout.path))
+    check_size(*features.shape)
+    frame = pd.DataFrame(features.toarray(), columns=[f"x{index + 1}" for index in range(features.shape[1])])
+    return numbered(frame.assign(**{layout.label: labels}))

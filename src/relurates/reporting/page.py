@@ -46,17 +46,25 @@ def describe(study: Study, tables: Tables) -> dict[str, Any]:
         "Skipped and failed cells": troubles(study, tables["cells"]),
         "Made with": tables["environments"],
     }
+    opening, data_tables = study.opening(tables)
     return {
         "name": study.name,
+        "opening": opening,
+        "data_tables": as_shown(data_tables),
         "question": study.question,
         "incomplete": incompleteness(tables["cells"]),
-        "findings": [*verdicts_in_words(tables["rates"]), *study.findings(tables)],
-        "tables": {title: table.astype(object).fillna("") for title, table in shown.items()},
+        "findings": [*study.findings(tables), *verdicts_in_words(tables["rates"])],
+        "tables": as_shown(shown),
     }
 
 
+def as_shown(tables: Tables) -> Tables:
+    return {title: table.astype(object).fillna("") for title, table in tables.items()}
+
+
 def verdicts_in_words(rates: pd.DataFrame) -> Iterator[str]:
-    for name, *counts in tally(rates).to_numpy():
+    judged = rates[rates["verdict"] != "not_applicable"]
+    for name, *counts in tally(judged).to_numpy() if len(judged) else ():
         parts = [f"{count} {words}" for count, words in zip(counts, VERDICTS.values(), strict=True) if count]
         yield f"{name}, {sum(counts)} {'curve' if sum(counts) == 1 else 'curves'}: {'; '.join(parts)}."
 

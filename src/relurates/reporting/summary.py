@@ -18,6 +18,7 @@ NOTES = {
     "skipped": "skipped",
     "diverged": "diverged",
     "failed_fits": "failed to fit",
+    "one_class_fits": "predict one class",
     "zeros": "with no error",
 }
 # A longer table would scroll the other studies off the screen.
@@ -31,8 +32,9 @@ def brief(study: Study, rates: pd.DataFrame) -> pd.DataFrame:
     if "gamma" in table:
         table["gamma"] = table["gamma"].replace("0", "natural")
     table["slope [95%]"] = with_interval(rates, "slope")
-    table["theory"] = rates["theory"].map(two_places)
-    table["verdict"] = rates["verdict"]
+    if rates["theory"].notna().any():
+        table["theory"] = rates["theory"].map(two_places)
+        table["verdict"] = rates["verdict"]
     table = table.assign(**study.rate_remarks(rates))
     notes = [cell_notes(row) for row in rates.to_dict("records")]
     return table.assign(cells=notes) if any(notes) else table
@@ -58,6 +60,7 @@ def tally(rates: pd.DataFrame) -> pd.DataFrame:
 def closing_summary(studies: Iterable[Study], folder: Path, built: Collection[str]) -> str:
     """The rates and figures of the studies whose files are among those `built`."""
     text = ""
+    answers = []
     for study in studies:
         rates_file = folder / study.name / "rates.csv"
         if str(rates_file) in built:
@@ -65,9 +68,12 @@ def closing_summary(studies: Iterable[Study], folder: Path, built: Collection[st
             shown = brief(study, rates) if len(rates) <= MAX_PRINTED else tally(rates)
             table = tabulate(shown, "keys", showindex=False, disable_numparse=True)
             text += f"\n{study.name} ({rates_file})\n\n{table}\n"
+            own = [Path(name) for name in built if Path(name).parent == rates_file.parent and name.endswith(".csv")]
+            answers += study.answer({path.stem: read_csv(path) for path in own})
         figures = folder / study.name / "figures"
         if any(name.startswith(str(figures)) for name in built):
             text += f"\nFigures: {figures}\n"
+    text += "".join(f"{line}\n" for line in answers)
     if str(folder / "report.html") in built:
         text += f"\nReport: {folder / 'report.html'}\n"
     return text

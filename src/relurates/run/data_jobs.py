@@ -28,8 +28,7 @@ class DataJobs:
         source = self.source(study, problem, version)
         if stage == "pool":
             return self.run.own([str(file.path) for file in source.files if file.is_download])
-        stages = source.problem.stages
-        earlier = stages[: stages.index(stage)] if stage in stages else ["pool"]
+        earlier = source.problem.stages[: source.problem.stages.index(stage)]
         return [source.stage_file(name, int(seed)) for name in earlier]
 
     def task(self, stage: str, study: str, problem: str, version: str, seed: str) -> Task:

@@ -8,6 +8,7 @@ from typing import get_origin
 from pydantic.fields import FieldInfo
 
 from relurates.base.settings import Section
+from relurates.learners.learner import Learner
 from relurates.run.config import Config, section_in
 
 INTRODUCTION = """\
@@ -45,10 +46,14 @@ def describe(section: type[Section], title: str, prefix: str, skip: Collection[s
     yield f"\n## {title}\n\n{inspect.getdoc(section)}\n\n| key | default | meaning |\n| --- | --- | --- |\n"
     for name, field in fields.items():
         yield f"| `{name}` | {default_of(field)} | {field.description} |\n"
-    if ".variants." in prefix:
-        return  # a variant's sections are the study's own
     for name, field in fields.items():
-        if inner := section_in(field.annotation):
+        inner = section_in(field.annotation)
+        # The regression study shares these with the margin study, and a variant's are the study's own.
+        is_repeated = name in ("network", "training", "variants") and prefix != "margin."
+        if inner is Learner:
+            for kind in ("estimator", "file"):
+                yield from describe(Learner.kinds()[kind], f"`learner`, {kind}", "", ["kind"])
+        elif inner and not is_repeated:
             key = f"{prefix}{name}.NAME" if get_origin(field.annotation) is dict else f"{prefix}{name}"
             yield from describe(inner, f"`{key}`", f"{key}.")
             for kind, subclass in inner.kinds().items():

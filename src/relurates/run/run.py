@@ -52,7 +52,7 @@ class Run:
 
     def shown_settings(self) -> dict[str, Any]:
         general = self.config.model_dump(mode="json", include={"results", "resources"})
-        return general | {name: self.studies[name].as_used().model_dump(mode="json") for name in self.config.studies}
+        return general | {name: self.studies[name].shown_settings() for name in self.config.studies}
 
     @cached_property
     def request(self) -> Request:
@@ -62,6 +62,8 @@ class Run:
         """Check the results folder and mark it as in use, if this process is going to write there."""
         if self.request.executes and not self.lock:
             self.lock = occupy(self.folder)
+            for source in self.sources.values():
+                source.keep_facts()
 
     def rule_names(self) -> list[str]:
         cell_rules = [study.cell_rule + ending for study in self.studies.values() for ending in ("", "_cell")]

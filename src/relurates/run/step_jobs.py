@@ -53,7 +53,7 @@ class StepJobs:
             # Without this workflow's profile, Snakemake runs a job again if its inputs are not the same files.
             receipts = [receipt for receipt in stamp.receipts if Path(receipt).exists()]
         patience = None if self.run.config.partial else self.run.request.latency_seconds
-        return Gathering(sweep.cells, self.run.studies[step.study].columns, receipts, patience)
+        return Gathering(sweep.cells, self.run.studies[step.study].cell_columns(), receipts, patience)
 
     def is_wanted(self, table: str) -> bool:
         """Whether a step may read this table of another study: only if that computes no cell unasked."""

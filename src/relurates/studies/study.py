@@ -25,7 +25,7 @@ class Study(Section, ABC):
     # The rule that computes its cells, and the word for that in messages.
     cell_rule: ClassVar[str]
     activity: ClassVar[str]
-    # The columns that cells.csv always has.
+    # The columns that cells.csv always has, unless `cell_columns` says otherwise.
     columns: ClassVar[list[str]]
     # Keys that decide no row of cells.csv.
     analysis_keys: ClassVar[set[str]] = set()
@@ -40,6 +40,20 @@ class Study(Section, ABC):
     def as_used(self) -> Self:
         """Its settings without those that this config does not use."""
         return self
+
+    def shown_settings(self) -> dict[str, Any]:
+        return self.as_used().model_dump(mode="json")
+
+    def cell_columns(self) -> list[str]:
+        return self.columns
+
+    def opening(self, tables: Tables) -> tuple[list[str], Tables]:
+        """Sentences and titled tables about the data, which come first in the report."""
+        return [], {}
+
+    def answer(self, tables: Tables) -> list[str]:
+        """Plain lines for the very end of a run."""
+        return []
 
     def findings(self, tables: Tables) -> list[str]:
         """Sentences for the report, beyond the count of verdicts."""

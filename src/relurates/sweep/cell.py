@@ -63,6 +63,11 @@ class Cell(ABC):
         return self.path
 
     @property
+    def process(self) -> str:
+        """Cells share a job only if this is equal."""
+        return "plain"
+
+    @property
     def stack_key(self) -> Hashable:
         """Equal for cells that can train side by side, as a stack."""
         return self.path

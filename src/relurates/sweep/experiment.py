@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from relurates.base.files import atomic
 from relurates.sweep.cell import Result
 from relurates.sweep.machine import Machine
@@ -32,5 +30,5 @@ def run_experiment(stack: Sequence["LearningCell"], checkpoints: Sequence[Checkp
         measured = population.measure(fit.predict, sample)
         if cell.model:
             with atomic(cell.model) as scratch:
-                learner.save(fit, np.load(cell.scaling_file) if cell.scaling_file else None, scratch)
+                learner.save(fit, cell.source.encoder(cell.seed), scratch)
         yield fit.columns | measured

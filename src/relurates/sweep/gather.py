@@ -15,7 +15,7 @@ from relurates.sweep.store import read_record, result_rows
 
 MISSING = {"status": "missing", "reason": "not trained yet"}
 # These stay whole numbers when some cell lacks them.
-COUNTS = ["width", "neurons", "depth", "degree", "layers", "epochs", "test_errors", "test_size"]
+COUNTS = ["width", "neurons", "depth", "degree", "layers", "epochs", "refit_epochs", "test_errors", "test_size"]
 
 
 def wait_for(cells: Sequence[Cell], seconds: float) -> None:
@@ -49,7 +49,7 @@ def gather(cells: Sequence[Cell], columns: Sequence[str]) -> tuple[pd.DataFrame,
             own["device"] = record["device"]
             environments[("device", record["device"]), *record["versions"].items()] += 1
         if cell.model and Path(cell.model).exists():
-            own["model"] = cell.model
+            own["model_file" if "model" in cell.parameters else "model"] = cell.model
         rows += [row | own for row in result_rows({"rows": cell.blank_rows()} | result)]
     frame = pd.DataFrame(rows)
     frame = frame.reindex(columns=list(dict.fromkeys([*columns, *frame.columns])))

@@ -18,7 +18,6 @@ FIRST_KEYS = {
     "Dataset": "test_fraction smote smote_factor proxy",
     "Proxy": "hidden steps learning_rate band survival",
     "Mnist": "classes",
-    "Table": "classes ignore decimal encoding",
     "Custom": "radius train_pool test_pool",
     "NetworkLearner": "network training",
     "Architecture": "layers width_scale width_exponent",
@@ -31,7 +30,6 @@ FIRST_CODE_NAMES = {
     "sphere data": "df5fc8c8ff",
     "horizon data": "008760b9e7",
     "mnist data": "dec5fbeea1",
-    "table data": "4687c91026",
     "custom data": "7965d64474",
 }
 
@@ -50,7 +48,7 @@ def hashed_keys(section: Section, exclude: Collection[str] = ()) -> dict[str, An
 
 
 def hashed_value(value: Any, dumped: Any) -> Any:
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value.keys() == dumped.keys():
         return {name: hashed_value(inner, dumped[name]) for name, inner in value.items()}
     return hashed_keys(value) if isinstance(value, Section) else dumped
 

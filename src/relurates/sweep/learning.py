@@ -9,7 +9,9 @@ from relurates.base.digests import digest
 from relurates.base.fingerprint import fingerprint
 from relurates.learners.cost import Cost
 from relurates.learners.learner import Learner
+from relurates.problems.data_file import DataFile
 from relurates.problems.problem import ShortageError, Workload
+from relurates.problems.user_code import reading_only
 from relurates.sweep.cell import Cell, Result, refused
 from relurates.sweep.experiment import run_experiment, start_learner
 from relurates.sweep.identity import code_name
@@ -29,12 +31,16 @@ class Setup:
     learner: Any
     keys: dict[str, Any]  # the settings of both that decide the results
     keep_models: bool = False
+    files: tuple[DataFile, ...] = ()  # of the learner
+    is_yardstick: bool = False
     workloads: dict[tuple[float, int], Workload] = field(default_factory=dict)
+    devices: list[str] = field(default_factory=list)
 
     @cached_property
     def parts(self) -> list[Part]:
-        sections = {"problem": self.source.problem, "learner": self.learner}
-        return [Part(f"{own.kind} {role}", fingerprint(*EXPERIMENT, type(own))) for role, own in sections.items()]
+        problem = self.source.problem
+        sections = [(problem.title, "problem", problem), (self.learner.kind, "learner", self.learner)]
+        return [Part(f"{name} {role}", fingerprint(*EXPERIMENT, type(own))) for name, role, own in sections]
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -44,9 +50,16 @@ class Setup:
     def folder(self) -> str:
         return f"{self.source.cells_folder}/{digest(self.settings)}"
 
+    def start(self, cell: "LearningCell", machine: Machine) -> str:
+        """Start the learner once, and check that it reads only its planned files."""
+        if not self.devices:
+            with reading_only(self.files):
+                self.devices.append(start_learner(cell, machine))
+        return self.devices[0]
+
     def workload(self, gamma: float, size: int) -> Workload:
         if (gamma, size) not in self.workloads:
-            self.workloads[gamma, size] = self.source.problem.workload(self.source.dim, size, gamma)
+            self.workloads[gamma, size] = self.source.problem.workload(self.source.facts, size, gamma)
         return self.workloads[gamma, size]
 
 
@@ -93,19 +106,22 @@ class LearningCell(Cell):
         return self.plan_group
 
     def start(self, machine: Machine) -> str:
-        return start_learner(self, machine)
+        return self.setup.start(self, machine)
 
     @classmethod
     def compute(cls, stack: Sequence[Self], checkpoints: Sequence[Checkpoint]) -> Iterator[Result]:
-        return run_experiment(stack, checkpoints)
+        for result in run_experiment(stack, checkpoints):
+            for file in stack[0].setup.files:
+                if not file.is_code:  # code was loaded at the start, but data may have been read just now
+                    file.verify()
+            yield result
 
     def skipped(self, machine: Machine) -> Result | None:
         """Now that the data is there, an unfiltered cell's cost follows from its measured exponent."""
         population = self.source.population(self.seed, self.gamma)
-        width: dict[str, int] = {}
+        cost = self.learner.cost(replace(self.workload, margin_exponent=population.margin_exponent))
+        width = {"width": cost.width} if cost.width else {}
         try:
-            cost = self.learner.cost(replace(self.workload, margin_exponent=population.margin_exponent))
-            width = {"width": cost.width} if cost.width else {}
             population.check_size(self.size)
         except ShortageError as shortage:
             return width | {"status": "skipped", "reason": str(shortage)}
@@ -117,6 +133,10 @@ class LearningCell(Cell):
         return self.learner.program(self.workload) or self.path
 
     @property
+    def process(self) -> str:
+        return self.learner.process
+
+    @property
     def stack_key(self) -> str:
         return f"{self.setup.folder}/{self.curve_name}_n{self.size}"
 
@@ -126,18 +146,12 @@ class LearningCell(Cell):
 
     @property
     def inputs(self) -> list[str]:
-        return self.source.prepared(self.seed) + ([self.scaling_file] if self.scaling_file else [])
+        return self.source.prepared(self.seed)
 
     @property
     def model(self) -> str | None:
         suffix = self.learner.model_suffix
         return self.path.removesuffix(".json") + suffix if suffix and self.setup.keep_models else None
-
-    @property
-    def scaling_file(self) -> str | None:
-        """The file by which its saved model scales a user's columns."""
-        is_needed = self.model and self.source.problem.is_scaled
-        return self.source.stage_file("scaling", self.seed) if is_needed else None
 
     def __str__(self) -> str:
         return f"{self.title} n={self.size} seed={self.seed}" if self.title else super().__str__()

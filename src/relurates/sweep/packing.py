@@ -52,7 +52,8 @@ def pack(cells: list[Cell], machine: Machine) -> list[Batch]:
     for alike in grouped(small, lambda stack: stack[0].program):
         longest = max(stack_seconds(stack, machine) for stack in alike)
         pieces += [Batch(machine, piece) for piece in split(alike, length / 4 / longest)]
-    batches += balance(pieces, length, machine)
+    for sharing in grouped(pieces, lambda piece: piece.stacks[0][0].process):
+        batches += balance(sharing, length, machine)
     return sorted(batches, key=lambda batch: -batch.seconds)
 
 

@@ -121,9 +121,9 @@ def checkpoint_path(cell: Cell) -> Path:
 
 
 def remove_checkpoint(cell: Cell) -> None:
-    """With the scratch files of writes that were cut short."""
+    """With that of a refit, and the scratch files of writes that were cut short."""
     checkpoint = checkpoint_path(cell)
-    for leftover in [checkpoint, *checkpoint.parent.glob(f".{checkpoint.stem}.*")]:
+    for leftover in [*checkpoint.parent.glob(f"{checkpoint.stem}.*"), *checkpoint.parent.glob(f".{checkpoint.stem}.*")]:
         leftover.unlink(missing_ok=True)
 
 

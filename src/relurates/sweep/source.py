@@ -1,7 +1,7 @@
 """A problem of the config, resolved against the disk: its files, and where its prepared data goes."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,11 +9,11 @@ import numpy as np
 
 from relurates.base.digests import digest
 from relurates.base.errors import InputError
-from relurates.base.files import atomic
+from relurates.base.files import atomic, read_json, write_json
 from relurates.base.fingerprint import fingerprint
 from relurates.problems.data_file import DataFile
-from relurates.problems.problem import Population
-from relurates.problems.stages import READING_STAGES, STAGE_FILES, compute_stage
+from relurates.problems.problem import Facts, Population
+from relurates.problems.stages import STAGE_FILES, compute_stage
 from relurates.problems.user_code import reading_only
 from relurates.sweep.byte_hashes import note_hashes, stored_hashes
 from relurates.sweep.identity import code_name, hashed_keys
@@ -26,24 +26,36 @@ class Source:
     study: str
     name: str
     problem: Any
-    dim: int
+    facts: Facts
     places: Places
     files: tuple[DataFile, ...] = ()
     hashes: tuple[str | None, ...] = ()  # of the files
+    facts_file: str | None = None  # where the facts are kept, relative to a results folder
 
     @classmethod
-    def resolve(cls, study: str, name: str, problem: Any, places: Places) -> Self:
+    def resolve(cls, study: str, name: str, problem: Any, places: Places, needs_exponent: bool = False) -> Self:
         key = f"{study}.problems.{name}"
         try:
             files = problem.files(places.folder_for("downloads", ["mnist.npz"]))
         except InputError as error:
             raise InputError(f"{key}.{error}") from None
+        hashes = stored_hashes(files, places.results / study / "cells" / name)
+        facts_file = f"{study}/data/{name}/facts-{facts_version(problem, hashes)}.json" if problem.is_table else None
         try:
-            dim = problem.dimension()
+            facts = (facts_file and read_json(places.results / facts_file)) or inspect(problem, files)
+            problem = problem.with_facts(facts, needs_exponent)
         except InputError as error:
             raise InputError(f"{key}: {error}") from None
-        hashes = stored_hashes(files, places.results / study / "cells" / name)
-        return cls(study, name, problem, dim, places, tuple(files), tuple(hashes))
+        return cls(study, name, problem, facts, places, tuple(files), tuple(hashes), facts_file)
+
+    @property
+    def dim(self) -> int:
+        return self.facts["dim"]
+
+    def keep_facts(self) -> None:
+        """So that later commands, and jobs on a cluster, need not read a whole table to plan."""
+        if self.facts_file and not (self.places.results / self.facts_file).exists():
+            write_json(self.facts, self.places.results / self.facts_file)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -51,14 +63,16 @@ class Source:
         if not self.problem.stages:
             return []
         code = fingerprint("relurates.problems.stages:compute_stage", type(self.problem))
-        return [Part(f"{self.problem.kind} data", code)]
+        return [Part(f"{self.problem.title} data", code)]
 
     @cached_property
     def settings(self) -> dict[str, Any]:
         """All that decides the prepared data."""
         problem = self.problem
-        keys = hashed_keys(problem, exclude=problem.grid_keys | problem.testing_keys | problem.file_keys)
-        return keys | {"sha256": list(self.hashes), "code": code_name(f"{problem.kind} data", self.parts)}
+        return data_keys(problem) | {
+            "sha256": list(self.hashes),
+            "code": code_name(f"{problem.title} data", self.parts),
+        }
 
     @cached_property
     def version(self) -> str:
@@ -93,11 +107,13 @@ class Source:
 
     @property
     def preparation_megabytes(self) -> int:
-        return 1500 + 6 * self.problem.workload(self.dim, 1, 1).pool_bytes // 10**6
+        return (
+            1500 + 6 * self.problem.workload(self.facts, 1, 1).pool_bytes * (2 if self.problem.is_table else 1) // 10**6
+        )
 
     def prepare(self, stage: str, seed: int) -> None:
         """Write one stage's file, unless the code or the problem's files are no longer the planned ones."""
-        with reading_only(self.files if stage in READING_STAGES else ()):
+        with reading_only(self.files if stage == "pool" else ()):
             arrays = compute_stage(stage, self.problem, self.files, self.folder(seed), seed)
         for part in self.parts:
             part.code.verify()
@@ -107,5 +123,24 @@ class Source:
             else:
                 np.save(scratch, arrays)
 
+    @lru_cache(maxsize=1)  # noqa: B019 (a job's cells come seed by seed)
+    def encoder(self, seed: int) -> Any:
+        with reading_only(self.files if self.problem.is_table else ()):
+            return self.problem.encoder(seed)
+
     def note_hashes(self) -> None:
         note_hashes(list(self.hashes), self.files, self.cells_folder)
+
+
+def data_keys(problem: Any) -> dict[str, Any]:
+    return hashed_keys(problem, exclude=problem.grid_keys | problem.testing_keys | problem.file_keys)
+
+
+def facts_version(problem: Any, hashes: list[str | None]) -> str:
+    code = fingerprint("relurates.sweep.source:inspect", type(problem))
+    return digest(data_keys(problem), hashes, code.value)
+
+
+def inspect(problem: Any, files: list[DataFile]) -> Facts:
+    with reading_only(files if problem.is_table else ()):
+        return problem.inspect()

@@ -54,9 +54,13 @@ def is_finished(cell: Cell, machine: Machine) -> bool:
     result = record["result"]
     if "needs" in result:
         return machine.refusal(**result["needs"]) is not None
-    if cell.model and "risk" in result and not zipfile.is_zipfile(cell.model):
+    if cell.model and "risk" in result and not is_whole(cell.model):
         return machine.refusal(**cell.cost.needs) is not None
     return True
+
+
+def is_whole(model: str) -> bool:
+    return zipfile.is_zipfile(model) if model.endswith(".keras") else Path(model).exists()
 
 
 def modified(cell: Cell) -> int | None:

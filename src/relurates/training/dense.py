@@ -32,6 +32,7 @@ class Start:
     y: np.ndarray
     orders: Iterator[np.ndarray]
     checkpoint: Checkpoint | None = None
+    held_out: int = 0  # see `Member`
 
 
 def fit_networks(
@@ -57,7 +58,7 @@ def fit_networks(
 
 def as_member(start: Start, inputs: np.ndarray) -> Member:
     matrices = partial(to_matrices, start.network, inputs)
-    return Member(matrices, with_constant(start.x[:, inputs]), start.y, start.orders, start.checkpoint)
+    return Member(matrices, with_constant(start.x[:, inputs]), start.y, start.orders, start.checkpoint, start.held_out)
 
 
 def live_inputs(x: np.ndarray) -> np.ndarray:
@@ -86,7 +87,7 @@ def to_matrices(start: Callable[[], Network], inputs: np.ndarray) -> list[np.nda
     matrices = []
     for weights, bias in zip([network.weights[0][inputs], *network.weights[1:]], network.biases, strict=True):
         is_output = bias is network.biases[-1]
-        matrices.append(np.zeros((1 if is_output else padded(len(bias)), padded(len(weights))), np.float32))
+        matrices.append(np.zeros((len(bias) if is_output else padded(len(bias)), padded(len(weights))), np.float32))
         units = matrices[-1] if is_output else matrices[-1][1 : 1 + len(bias)]
         units[:, 0] = bias
         units[:, 1 : 1 + len(weights)] = weights.T
@@ -116,6 +117,7 @@ def in_tensorflow(network: Network, rows: int = 4096) -> Callable[[np.ndarray], 
 
     def evaluate(x: np.ndarray) -> np.ndarray:
         chunks = np.split(with_constant(x), range(rows, len(x), rows))
-        return np.concatenate([forward(matrices, chunk[None])[0][0] for chunk in chunks])
+        outputs = [forward(matrices, chunk[None], network.widths[-1] > 1)[0][0] for chunk in chunks]
+        return np.concatenate(outputs, axis=-1).T
 
     return evaluate

@@ -2,6 +2,7 @@
 
 import os
 import platform
+from functools import cache
 
 import tensorflow as tf
 
@@ -29,16 +30,18 @@ CPU_FLAGS = [
 ]
 
 
-def claim(gpu: bool, stack_size: int = 1) -> str:
+@cache
+def claim(gpu: bool, tunes_xla: bool = True) -> str:
     """Set TensorFlow up for one GPU or one CPU core, before its first use, and return the device's name.
 
-    One thread keeps the order of every sum fixed, so results do not depend on `--cores`.
+    One thread keeps the order of every sum fixed, so results do not depend on `--cores`. `tunes_xla` suits the
+    trainer's single networks only: XLA inlines no other product, and the flags would make naive loops of them.
     """
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     tf.config.experimental.enable_tensor_float_32_execution(False)
     if not gpu:
-        if stack_size == 1:  # XLA inlines no product of a stack, and the flags would make naive loops of them
+        if tunes_xla:
             os.environ["XLA_FLAGS"] = " ".join([*CPU_FLAGS, os.getenv("XLA_FLAGS", "")])
         tf.config.set_visible_devices([], "GPU")
         return CPU

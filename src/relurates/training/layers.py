@@ -21,22 +21,28 @@ def floor(matrix: tf.Tensor) -> tf.Tensor:
     return tf.one_hot(0, tf.shape(matrix)[1])[:, None]
 
 
-def forward(matrices: Tensors, x: tf.Tensor) -> tuple[tf.Tensor, Tensors]:
-    """Map x (S, B, inputs) to the outputs (S, B) and the activations that enter each layer."""
+def forward(matrices: Tensors, x: tf.Tensor, has_many_outputs: bool = False) -> tuple[tf.Tensor, Tensors]:
+    """Map x (S, B, inputs) to the outputs, (S, B) or (S, outputs, B), and the activations that enter each layer."""
     activations = [flip(x)]
     for matrix in matrices[:-1]:
         activations.append(tf.maximum(matrix @ activations[-1], floor(matrix)))
+    if has_many_outputs:
+        return matrices[-1] @ activations[-1], activations
     return tf.reduce_sum(flip(matrices[-1]) * activations[-1], 1), activations
 
 
 def backward(matrices: Tensors, activations: Tensors, slope: tf.Tensor, large: bool) -> Tensors:
-    """The gradient of each matrix, from the `slope` (S, B) of the loss in the outputs.
+    """The gradient of each matrix, from the `slope` of the loss in the outputs.
 
     It is written out because XLA inlines a CPU product only if neither factor is marked as transposed, and automatic
     differentiation marks one in each. A `large` network marks them on purpose.
     """
-    gradients = [tf.reduce_sum(slope[:, None] * activations[-1], 2)[:, None]]
-    error = slope[:, :, None] * matrices[-1]  # (S, B, units)
+    if slope.shape.rank == 3:
+        gradients = [slope @ flip(activations[-1])]
+        error = flip(slope) @ matrices[-1]  # (S, B, units)
+    else:
+        gradients = [tf.reduce_sum(slope[:, None] * activations[-1], 2)[:, None]]
+        error = slope[:, :, None] * matrices[-1]
     for matrix, below, above in reversed(list(zip(matrices[:-1], activations[:-1], activations[1:], strict=True))):
         error = tf.where(flip(above > floor(matrix)), error, 0.0)
         if large:

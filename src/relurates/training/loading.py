@@ -28,4 +28,4 @@ def start_trainer(gpu: bool, stack_size: int) -> str:
     # Loading all of the trainer now lets a job check its code once, before it trains.
     for module in ("dense", "losses"):
         importlib.import_module(f"relurates.training.{module}")
-    return claim(gpu, stack_size)
+    return claim(gpu, tunes_xla=stack_size == 1)

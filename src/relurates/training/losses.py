@@ -1,21 +1,33 @@
-"""The losses of a classifier."""
+"""What a network minimises."""
 
 from collections.abc import Callable
+from functools import cache
 
 import tensorflow as tf
 
 from relurates.training.program import Objective
 
-
-def on_margin(loss: Callable[[tf.Tensor], tf.Tensor]) -> Objective:
-    """The objective whose loss is a function of (2y − 1)·logit."""
-    return Objective(lambda logit, y: loss((2 * y - 1) * logit))
-
-
-# With p = sigmoid(logit), these are φ(p, y) = max(0, 1 − (2y−1)(2p−1)), cross-entropy and (p − y)². Written
-# in the logit they keep their precision as p nears y.
-CLASSIFICATION = {
-    "hinge": on_margin(lambda margin: 2 * tf.sigmoid(-margin)),
-    "logistic": on_margin(lambda margin: tf.nn.softplus(-margin)),
-    "squared": on_margin(lambda margin: tf.sigmoid(-margin) ** 2),
+# Each is a function of the margin log(p/(1 − p)), where p is the probability given to the right class. They are
+# the paper's φ = 2(1 − p), cross-entropy and (1 − p)². Written in the margin, they keep their precision as p nears 1.
+MARGIN_LOSSES: dict[str, Callable[[tf.Tensor], tf.Tensor]] = {
+    "hinge": lambda margin: 2 * tf.sigmoid(-margin),
+    "logistic": lambda margin: tf.nn.softplus(-margin),
+    "squared": lambda margin: tf.sigmoid(-margin) ** 2,
 }
+
+
+@cache
+def objective_for(loss: str, classes: int) -> Objective:
+    """Two classes have one logit, and more have one each, under a softmax. No classes means the squared error."""
+    if not classes:
+        return Objective(lambda outputs, y: (outputs - y) ** 2)
+    if classes == 2:
+        return Objective(lambda logit, y: MARGIN_LOSSES[loss]((2 * y - 1) * logit))
+    return Objective(lambda logits, y: MARGIN_LOSSES[loss](softmax_margin(logits, y)), has_many_outputs=True)
+
+
+def softmax_margin(logits: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+    """From logits (S, classes, B) and class numbers (S, B)."""
+    is_right = tf.cast(tf.range(tf.shape(logits)[1]), tf.float32)[:, None] == y[:, None]
+    right = tf.reduce_sum(tf.where(is_right, logits, 0.0), 1)
+    return right - tf.reduce_logsumexp(tf.where(is_right, -1e30, logits), 1)

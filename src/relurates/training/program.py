@@ -16,6 +16,14 @@ class Objective(NamedTuple):
 
     loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor]  # outputs (S, B), y (S, B) -> (S, B)
     project: Callable[[Tensors, tf.Tensor], Tensors] | None = None  # parameters, bound -> parameters
+    has_many_outputs: bool = False  # then the loss takes outputs (S, outputs, B)
+
+
+class Options(NamedTuple):
+    """Choices that each make another program."""
+
+    is_large: bool
+    has_penalty: bool
 
 
 class Progress(NamedTuple):
@@ -23,7 +31,7 @@ class Progress(NamedTuple):
 
     epochs: tf.Tensor
     loss: tf.Tensor  # mean over the last epoch
-    best: tf.Tensor
+    best: tf.Tensor  # the least loss that decides stopping: on the held-out rows, if there are any
     wait: tf.Tensor  # epochs since the best
     active: tf.Tensor
 
@@ -41,6 +49,8 @@ class Controls(NamedTuple):
     size: tf.Tensor
     steps_per_epoch: tf.Tensor
     bound: tf.Tensor
+    penalty: tf.Tensor  # for each point
+    held_out: tf.Tensor  # how many rows after each network's training rows decide its stopping
 
 
 class Adam(NamedTuple):
@@ -54,8 +64,9 @@ class Adam(NamedTuple):
 @tf.function(jit_compile=True, autograph=False)
 def run_epochs(
     objective: Objective,
-    large: bool,
+    options: Options,
     variables: Adam,
+    best_parameters: Tensors,
     progress: Progress,
     x: tf.Variable,
     y: tf.Variable,
@@ -66,21 +77,43 @@ def run_epochs(
     """Train `variables` in place for `epochs` epochs, or until every network has stopped.
 
     `batches` (steps, S, B) holds the rows of x (rows, d) and y (rows,) for each step; -1 pads a short batch.
+    If there are `best_parameters`, the held-out rows decide stopping, and those keep the best epoch's weights.
     """
     points = x.value()
     labels = y.value()
 
-    def epoch(index: tf.Tensor, adam: Adam, progress: Progress) -> tuple:
+    def losses_at(parameters: Tensors, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Tensors]:
+        outputs, activations = forward(parameters, tf.gather(points, rows), objective.has_many_outputs)
+        networks, batch_size = rows.shape
+        outputs = tf.ensure_shape(outputs, (networks, None, batch_size) if objective.has_many_outputs else rows.shape)
+        losses = objective.loss(outputs, tf.gather(labels, rows))
+        return tf.ensure_shape(losses, rows.shape), outputs, activations
+
+    def held_out_loss(parameters: Tensors) -> tf.Tensor:
+        _, networks, batch_size = batches.shape
+        first_rows = tf.range(networks)[:, None] * (tf.shape(labels)[0] // networks) + controls.size
+
+        def add_batch(done: tf.Tensor, total: tf.Tensor) -> tuple:
+            offsets = done + tf.range(batch_size)
+            losses, _, _ = losses_at(parameters, first_rows + tf.minimum(offsets, controls.held_out - 1))
+            counted = tf.where(offsets < controls.held_out, losses, 0.0)
+            return done + batch_size, total + tf.cast(tf.reduce_sum(counted, 1), tf.float64)
+
+        start = (0, tf.zeros_like(progress.loss))
+        _, total = tf.while_loop(lambda done, _: done < controls.held_out, add_batch, start)
+        return total / tf.cast(controls.held_out, tf.float64)
+
+    def epoch(index: tf.Tensor, adam: Adam, best: Tensors, progress: Progress) -> tuple:
         steps_before = tf.cast(progress.epochs, tf.float32) * tf.cast(controls.steps_per_epoch, tf.float32)
 
         def step(count: tf.Tensor, adam: Adam, total: tf.Tensor) -> tuple:
             rows = tf.gather(batches, index * controls.steps_per_epoch + count)
             present = tf.cast(rows >= 0, tf.float32)
-            rows = tf.maximum(rows, 0)
-            outputs, activations = forward(adam.parameters, tf.gather(points, rows))
-            losses = objective.loss(tf.ensure_shape(outputs, rows.shape), tf.gather(labels, rows))
+            losses, outputs, activations = losses_at(adam.parameters, tf.maximum(rows, 0))
             [slope] = tf.gradients(losses, outputs, present / tf.reduce_sum(present, 1, keepdims=True))
-            gradients = backward(adam.parameters, activations, slope, large)
+            gradients = backward(adam.parameters, activations, slope, options.is_large)
+            if options.has_penalty:
+                gradients = with_penalty(gradients, adam.parameters, controls.penalty)
             time = steps_before + tf.cast(count + 1, tf.float32)
             adam = adam_step(adam, gradients, time, progress.active, controls)
             if objective.project:
@@ -90,15 +123,28 @@ def run_epochs(
         _, adam, total = tf.while_loop(
             lambda count, *_: count < controls.steps_per_epoch, step, (0, adam, tf.zeros_like(progress.loss))
         )
-        return index + 1, adam, early_stopping(progress, total / tf.cast(controls.size, tf.float64), controls)
+        loss = total / tf.cast(controls.size, tf.float64)
+        after = early_stopping(progress, loss, held_out_loss(adam.parameters) if best else loss, controls)
+        improved = (after.best < progress.best)[:, None, None]
+        best = [tf.where(improved, new, old) for new, old in zip(adam.parameters, best, strict=False)]
+        return index + 1, adam, best, after
 
-    _, adam, progress = tf.while_loop(
-        lambda index, _, progress: (index < epochs) & tf.reduce_any(progress.active),
+    held = (variables, best_parameters)
+    _, adam, best, progress = tf.while_loop(
+        lambda index, _, __, progress: (index < epochs) & tf.reduce_any(progress.active),
         epoch,
-        (0, tf.nest.map_structure(tf.convert_to_tensor, variables), progress),
+        (0, *tf.nest.map_structure(tf.convert_to_tensor, held), progress),
     )
-    tf.nest.map_structure(lambda variable, value: variable.assign(value), variables, adam)
+    tf.nest.map_structure(lambda variable, value: variable.assign(value), held, (adam, best))
     return progress
+
+
+def with_penalty(gradients: Tensors, parameters: Tensors, penalty: tf.Tensor) -> Tensors:
+    """Add the gradient of ½·penalty·‖weights‖². Column 0 holds the biases, which go free."""
+    return [
+        gradient + penalty * matrix * (1 - tf.one_hot(0, tf.shape(matrix)[2]))
+        for gradient, matrix in zip(gradients, parameters, strict=True)
+    ]
 
 
 def adam_step(adam: Adam, gradients: Tensors, time: tf.Tensor, active: tf.Tensor, controls: Controls) -> Adam:
@@ -117,11 +163,11 @@ def adam_step(adam: Adam, gradients: Tensors, time: tf.Tensor, active: tf.Tensor
     return Adam(parameters, mean, square)
 
 
-def early_stopping(before: Progress, loss: tf.Tensor, controls: Controls) -> Progress:
-    """Keras's `EarlyStopping(monitor="loss")` after an epoch. A loss that is not finite also stops."""
-    improved = loss < before.best - controls.min_delta
+def early_stopping(before: Progress, loss: tf.Tensor, monitored: tf.Tensor, controls: Controls) -> Progress:
+    """Keras's `EarlyStopping` after an epoch. A training loss that is not finite also stops."""
+    improved = monitored < before.best - controls.min_delta
     epochs = before.epochs + 1
     wait = tf.where(improved, 0, before.wait + 1)
     active = (wait < controls.patience) & (epochs < controls.max_epochs) & tf.math.is_finite(loss)
-    after = Progress(epochs, loss, tf.where(improved, loss, before.best), wait, active)
+    after = Progress(epochs, loss, tf.where(improved, monitored, before.best), wait, active)
     return tf.nest.map_structure(lambda new, old: tf.where(before.active, new, old), after, before)

@@ -13,7 +13,7 @@ Decay = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Optimiser(Section):
-    """Adam with early stopping on the training loss, as in Keras."""
+    """Adam with early stopping, as in Keras."""
 
     learning_rate: Positive = 1e-5
     """Adam's step size."""
@@ -31,13 +31,17 @@ class Optimiser(Section):
     """Decay of Adam's second moment."""
     epsilon: Positive = 1e-7
     """Added to Adam's denominator."""
+    penalty: Annotated[float, Field(ge=0)] = 0.0
+    """Half the squared weights, times this over n, is added to the mean loss. An n below 200 counts as 200."""
 
 
 class Training(Optimiser):
-    """The training protocol. The defaults are the margin paper's."""
+    """The defaults here are the margin paper's. [A table has others](../docs/learners.md#the-network)."""
 
     loss: Literal["hinge", "logistic", "squared"] = "hinge"
-    """Loss on the sigmoid output: the paper's φ, cross-entropy, or the squared error."""
+    """The paper's φ, cross-entropy, or the squared error. Regression always uses the last."""
+    held_out: Annotated[float, Field(ge=0, le=0.5)] = 0.0
+    """Stop by the loss on this share of the sample, then train on all of it for the best number of epochs."""
 
 
 class Architecture(Section):

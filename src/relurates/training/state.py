@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.layers import LARGE_NETWORK
-from relurates.training.program import Adam, Controls, Objective, Progress, run_epochs
+from relurates.training.program import Adam, Controls, Objective, Options, Progress, run_epochs
 from relurates.training.settings import Optimiser
 
 # Data and batch orders sit in buffers of fixed size, so that one compiled program serves many n.
@@ -17,6 +17,8 @@ DATA_ENTRIES = 2**20
 ORDER_ENTRIES = 2**18
 # Parameters × steps in one call: a few seconds of a CPU core, after which a checkpoint can be written.
 WORK_PER_CALL = 10**9
+# On fewer points the penalty stops growing, since it would pull a deep network to a constant.
+LEAST_PENALISED_SIZE = 200
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,9 @@ class Member:
     start: Callable[[], list[np.ndarray]]  # makes its float32 matrices, so that no second copy outlives the call
     x: np.ndarray  # (n, d)
     y: np.ndarray  # (n,)
-    orders: Iterator[np.ndarray]  # a permutation of the rows for each epoch
+    orders: Iterator[np.ndarray]  # a permutation of the training rows for each epoch
     checkpoint: Checkpoint | None = None
+    held_out: int = 0  # this many of the last rows are not trained on, and decide when to stop
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Outcome:
     epochs: int
     loss: float
     seconds: float
+    best_epoch: int
 
 
 def power_of_two(at_least: int) -> int:
@@ -77,10 +81,12 @@ class TrainingState:
         self.objective = objective
         self.optimiser = optimiser
 
-        self.size, dim = members[0].x.shape
+        rows, dim = members[0].x.shape
+        held_out = members[0].held_out
+        self.size = rows - held_out
         self.batch_size = min(optimiser.batch_size, power_of_two(max(32, self.size)))
         self.steps_per_epoch = -(-self.size // self.batch_size)
-        self.buffer_rows = max(DATA_ENTRIES // max(64, dim), power_of_two(self.size))
+        self.buffer_rows = max(DATA_ENTRIES // max(64, dim), power_of_two(rows))
         self.buffer_steps = max(ORDER_ENTRIES // self.batch_size, power_of_two(self.steps_per_epoch))
         self.x = self.buffer([member.x for member in members])
         self.y = self.buffer([member.y for member in members])
@@ -95,10 +101,13 @@ class TrainingState:
             size=tf.constant(self.size),
             steps_per_epoch=tf.constant(self.steps_per_epoch),
             bound=tf.constant(float(bound)),
+            penalty=tf.constant(optimiser.penalty / max(self.size, LEAST_PENALISED_SIZE)),
+            held_out=tf.constant(held_out),
         )
 
         parameters = stacked_starts(members)
         self.variables = Adam(parameters, mean=zeros_like(parameters), square=zeros_like(parameters))
+        self.best_parameters = [variable(matrix.value()) for matrix in parameters] if held_out else []
         self.progress = Progress(
             epochs=np.zeros(len(members), np.int32),
             loss=np.full(len(members), np.inf),
@@ -114,15 +123,20 @@ class TrainingState:
             self.orders.append(islice(member.orders, self.progress.epochs[index], None))
 
         parameter_count = sum(matrix.value().shape.num_elements() for matrix in parameters)
-        self.large = parameter_count > LARGE_NETWORK * len(members)
+        is_large = parameter_count > LARGE_NETWORK * len(members)
+        self.options = Options(is_large=is_large, has_penalty=optimiser.penalty > 0)
         epochs_in_buffer = self.buffer_steps // self.steps_per_epoch
         epochs_in_budget = WORK_PER_CALL // (parameter_count * self.steps_per_epoch)
         self.epochs_per_call = max(1, min(epochs_in_buffer, epochs_in_budget))
 
+    @property
+    def every_variable(self) -> list[tf.Variable]:
+        return [*tf.nest.flatten(self.variables), *self.best_parameters]
+
     def buffer(self, arrays: list[np.ndarray]) -> tf.Variable:
         padded = np.zeros((len(arrays) * self.buffer_rows, *arrays[0].shape[1:]), np.float32)
         for index, array in enumerate(arrays):
-            padded[index * self.buffer_rows :][: self.size] = array
+            padded[index * self.buffer_rows :][: len(array)] = array
         return variable(padded)
 
     def arguments(self, epochs: int) -> tuple:
@@ -135,7 +149,7 @@ class TrainingState:
             batches[: epochs * self.steps_per_epoch, index] = rows.reshape(-1, self.batch_size)
         progress = tf.nest.map_structure(tf.constant, self.progress)
         data = (self.x, self.y, tf.constant(batches), tf.constant(epochs))
-        return self.objective, self.large, self.variables, progress, *data, self.controls
+        return self.objective, self.options, self.variables, self.best_parameters, progress, *data, self.controls
 
     def advance(self, epochs: int) -> None:
         self.progress = tf.nest.map_structure(np.array, run_epochs(*self.arguments(epochs)))
@@ -146,7 +160,7 @@ class TrainingState:
         stopping = any(checkpoint.stop.is_set() for checkpoint in wanted.values())
         for index, checkpoint in wanted.items():
             if stopping or checkpoint.is_due():
-                state = [self.seconds, *self.progress, *tf.nest.flatten(self.variables)]
+                state = [self.seconds, *self.progress, *self.every_variable]
                 checkpoint.write(np.asarray(array[index]) for array in state)
         if stopping:
             raise KeyboardInterrupt
@@ -154,13 +168,13 @@ class TrainingState:
     def resume(self, index: int, saved: Iterator[np.ndarray]) -> None:
         for array in (self.seconds, *self.progress):
             array[index] = next(saved)
-        for held, value in zip(tf.nest.flatten(self.variables), saved, strict=True):
+        for held, value in zip(self.every_variable, saved, strict=True):
             held[index].assign(value)
 
     def finish(self) -> list[Outcome]:
         release(self.variables.mean + self.variables.square)
-        parameters = [matrix.numpy() for matrix in self.variables.parameters]
-        release([*self.variables.parameters, self.x, self.y])
+        parameters = [matrix.numpy() for matrix in self.best_parameters or self.variables.parameters]
+        release([*self.variables.parameters, *self.best_parameters, self.x, self.y])
         return [self.outcome(index, [matrix[index] for matrix in parameters]) for index in range(len(self.members))]
 
     def outcome(self, index: int, parameters: list[np.ndarray]) -> Outcome:
@@ -171,4 +185,6 @@ class TrainingState:
             status = "converged"
         else:
             status = "max_epochs"
-        return Outcome(parameters, status, int(self.progress.epochs[index]), loss, float(self.seconds[index]))
+        epochs = int(self.progress.epochs[index])
+        best_epoch = epochs - int(self.progress.wait[index])
+        return Outcome(parameters, status, epochs, loss, float(self.seconds[index]), best_epoch)

@@ -10,6 +10,8 @@ from relurates.theory.slopes import regression_slope
 
 
 class ConvolutionalLearner(LeastSquares):
+    """Least squares over convolutional networks."""
+
     kind: str = "cnn"
 
     filter_length: int
@@ -28,4 +30,4 @@ class ConvolutionalLearner(LeastSquares):
         size = workload.size
         _, depth = sizes.cnn_shape(size, workload.dim, workload.smoothness, self.depth_scale, self.filter_length)
         gradient_seconds = 1e-8 * size * depth**2 * self.filter_length
-        return fit_cost(workload, gradient_seconds * (self.steps + 5), memory=500_000 * depth)
+        return fit_cost(workload, self.fits_per_cell * gradient_seconds * (self.steps + 5), memory=500_000 * depth)

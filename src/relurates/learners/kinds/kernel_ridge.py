@@ -1,6 +1,7 @@
 """The regression study's yardstick."""
 
 import importlib
+import math
 
 from relurates.base.imports import importing
 from relurates.learners.cost import Cost
@@ -9,6 +10,8 @@ from relurates.problems.problem import Sample, Workload
 
 
 class KernelRidgeLearner(Regressor):
+    """Kernel ridge regression, tuned by leaving one row out."""
+
     kind: str = "kernel_ridge"
 
     def start(self, gpu: bool, stack_size: int) -> str:
@@ -19,7 +22,9 @@ class KernelRidgeLearner(Regressor):
     def fit(self, sample: Sample) -> Fit:
         from relurates.estimators.kernel_ridge import tuned_kernel_ridge
 
-        return Fit(tuned_kernel_ridge(sample.x, sample.y).predict)
+        # The kernel's length suits the unit ball. A table's encoded rows lie about √d from their centre.
+        length_scale = 2 * math.sqrt(sample.x.shape[1]) if sample.is_standardised else 1.0
+        return Fit(tuned_kernel_ridge(sample.x, sample.y, length_scale).predict)
 
     def cost(self, workload: Workload) -> Cost:
         centres = min(1500, 6 * workload.size**0.5)

@@ -13,7 +13,7 @@ from relurates.training.loading import start_trainer
 
 
 class NormConstrainedLearner(LeastSquares):
-    """Only a depth above 1 needs the trainer."""
+    """Least squares over ReLU networks with a bound on their norm."""
 
     kind: str = "norm_constrained"
 
@@ -32,6 +32,10 @@ class NormConstrainedLearner(LeastSquares):
             start_trainer(gpu=False, stack_size=1)
         return super().start(gpu, stack_size)
 
+    @property
+    def process(self) -> str:
+        return "trainer" if self.depth > 1 else "plain"
+
     def theory(self, dim: int, smoothness: float | None, power: int) -> float:
         return regression_slope("norm_constrained", dim, smoothness, power)
 
@@ -39,7 +43,9 @@ class NormConstrainedLearner(LeastSquares):
         return (workload.dim, self.depth) if self.depth > 1 else None
 
     def cost(self, workload: Workload) -> Cost:
-        convex_seconds = min(60, 2e-5 * workload.size * 60 ** (workload.dim - 1))
+        # Above d = 7 the search for a certificate is not attempted.
+        per_point = 2e-5 * 60 ** (workload.dim - 1) if workload.dim <= 7 else 5e-4
+        convex_seconds = self.fits_per_cell * min(60, per_point * workload.size)
         if self.depth == 1:
             return fit_cost(workload, convex_seconds)
         least_width, _ = sizes.norm_constrained(workload.size, workload.dim, workload.smoothness)

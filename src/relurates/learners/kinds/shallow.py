@@ -9,6 +9,8 @@ from relurates.theory import sizes
 
 
 class ShallowLearner(LeastSquares):
+    """Least squares over shallow ReLU^k networks."""
+
     kind: str = "shallow"
 
     power: int
@@ -22,4 +24,4 @@ class ShallowLearner(LeastSquares):
     def cost(self, workload: Workload) -> Cost:
         width, _ = sizes.shallow(workload.size, workload.dim, workload.smoothness, self.power)
         neurons = min(self.width_scale * width, 250 * self.effort)
-        return fit_cost(workload, seconds=2e-6 * workload.size * neurons)
+        return fit_cost(workload, seconds=self.fits_per_cell * 2e-6 * workload.size * neurons)

@@ -14,6 +14,7 @@ from relurates.base.settings import Positive, UserFile, Whole
 from relurates.problems.classification import ClassificationProblem, PoolSize
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import make_pool, training_count
+from relurates.problems.problem import Facts
 from relurates.problems.user_code import call, files_of, run_file
 
 MAX_VALUES = 10**8  # points × dimensions
@@ -38,16 +39,18 @@ class Custom(ClassificationProblem):
     test_pool: PoolSize = 500_000
     """Test points before the filter."""
 
-    def dimension(self) -> int:
-        if self.dim * self.pool_rows(self.dim) > MAX_VALUES:
+    def inspect(self) -> Facts:
+        rows = self.train_pool + self.test_pool
+        if self.dim * rows > MAX_VALUES:
             raise InputError(
                 f"dim × (train_pool + test_pool) should be at most {MAX_VALUES:,}. Make the pools smaller."
             )
-        return self.dim
+        return {"dim": self.dim, "rows": rows}
 
     def files(self, downloads: Path) -> list[DataFile]:
         trial = partial(draw_side, self.path, min(TRIAL_POINTS, self.train_pool), self.dim, generator("trial"))
-        return files_of(self.path, self.depends, trial)
+        files, _ = files_of(self.path, self.depends, trial)
+        return files
 
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> np.ndarray:
         points = []
@@ -62,9 +65,6 @@ class Custom(ClassificationProblem):
     def filter_distances(self, pool: np.ndarray, folder: Path) -> tuple[np.ndarray, float]:
         distance = pool["distance"].astype(float)
         return distance, self.radius or float(np.median(distance[: training_count(pool)]))
-
-    def pool_rows(self, dim: int) -> int:
-        return self.train_pool + self.test_pool
 
 
 def uniform_cube(count: int, dim: int, rng: np.random.Generator) -> np.ndarray:

@@ -11,12 +11,15 @@ from pydantic import AfterValidator, Field
 
 from relurates.base.errors import InputError
 from relurates.base.locations import WORKFLOW
+from relurates.base.seeding import generator
 from relurates.base.settings import Count, UserFile, Whole
 from relurates.problems.data_file import DataFile
 from relurates.problems.dataset import Dataset
 from relurates.problems.download import MNIST_SHA256
-from relurates.problems.problem import Workload
-from relurates.reading.layout import two_different
+from relurates.problems.pool import make_pool
+from relurates.problems.problem import Facts, Workload
+from relurates.problems.split import hold_out, oversample
+from relurates.tabular.keys import all_different
 
 SIDE = 28
 BUNDLED = WORKFLOW / "resources" / "mnist01.npz"
@@ -30,9 +33,8 @@ class Mnist(Dataset):
     """Two digits of MNIST."""
 
     kind: str = "mnist"
-    data_figures = ("fig2_smote", *Dataset.data_figures)
 
-    classes: Annotated[tuple[Digit, Digit], AfterValidator(two_different)] = (0, 1)
+    classes: Annotated[tuple[Digit, Digit], AfterValidator(all_different)] = (0, 1)
     """The two digits. 0 and 1 are bundled; others are downloaded unless `path` is set."""
     path: UserFile | None = None
     """A `.npz` file in Keras's layout: `x_train`, `y_train`, `x_test`, `y_test`."""
@@ -51,8 +53,13 @@ class Mnist(Dataset):
             raise InputError(f"path: the bundled {BUNDLED} fails its checksum. Install relurates again.")
         return [bundled]
 
-    def dimension(self) -> int:
-        return SIDE**2
+    @property
+    def data_figures(self) -> tuple[str, ...]:
+        return "fig2_smote", *super().data_figures
+
+    def inspect(self) -> Facts:
+        growth = 1.1 * self.smote_factor if self.smote else 1
+        return {"dim": SIDE**2, "rows": int(15_000 * growth)}
 
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> np.ndarray:
         """Pool the file's training and test images, and split them afresh."""
@@ -62,14 +69,21 @@ class Mnist(Dataset):
                 raise InputError(f"{files[0].path} has no image of the digit {digit}")
         wanted = np.isin(digits, self.classes)
         x = images[wanted].astype(np.float32) / 255
-        return self.split(x, digits[wanted] == self.classes[1], seed)
+        label = digits[wanted] == self.classes[1]
 
-    def pool_rows(self, dim: int) -> int:
-        return self.grown(15_000)
+        rng = generator("split", seed)
+        held_out = hold_out(label, self.test_fraction, rng)
+        sides = [(x[rows], label[rows]) for rows in (~held_out, held_out)]
+        if self.smote:  # each side alone, as in the paper
+            sides = [oversample(points, labels, self.smote_factor, rng) for points, labels in sides]
+        (train_x, train_label), (test_x, test_label) = sides
+        return make_pool(
+            np.concatenate([train_x, test_x]), np.concatenate([train_label, test_label]), None, len(train_x)
+        )
 
-    def workload(self, dim: int, size: int, gamma: float) -> Workload:
+    def workload(self, facts: Facts, size: int, gamma: float) -> Workload:
         """About a third of the pixels are black throughout a sample."""
-        return replace(super().workload(dim, size, gamma), live_inputs=2 * dim // 3)
+        return replace(super().workload(facts, size, gamma), live_inputs=2 * facts["dim"] // 3)
 
     def class_names(self) -> tuple[int, int]:
         return self.classes

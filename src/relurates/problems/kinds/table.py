@@ -1,17 +1,21 @@
-"""A user's own labelled rows. The reader is imported on use, since it is slow to load."""
+"""A user's own rows, labelled with classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from relurates.base.errors import InputError
-from relurates.base.settings import Positive, UserFile
-from relurates.problems.data_file import DataFile
+from relurates.base.settings import Axis, Positive
+from relurates.problems.classification import NATURAL, Gamma
 from relurates.problems.dataset import Dataset
+from relurates.problems.population import FilteredPopulation
+from relurates.problems.problem import Facts, Predictor, Sample
 from relurates.problems.proxy import Proxy
-from relurates.problems.split import pool_scaling
-from relurates.reading.layout import Layout
+from relurates.problems.risk import Weighted, predicted_classes
+from relurates.problems.split import MIN_CLASS_SIZE, oversample
+from relurates.problems.user_table import UserTable
 
 
 class TableProxy(Proxy):
@@ -21,40 +25,105 @@ class TableProxy(Proxy):
     """Adam's step size."""
 
 
-class Table(Layout, Dataset):
-    """Your own labelled rows."""
+class Table(UserTable, Dataset):
+    """Your own rows, labelled with classes. A problem that has a `label` needs no `kind`."""
 
     kind: str = "table"
-    is_scaled = True
+    is_regression = False
 
-    path: UserFile
-    """A CSV, TSV, Parquet or `.npz` file."""
+    gammas: Axis[Gamma] | None = None  # type: ignore[assignment]
+    """Margin exponents γ, for two classes. Unset, the rows are used as they are and no margin is measured."""
+    measure: Literal["error", "balanced"] = "error"
+    """The risk: the share of rows that are wrong, or the mean of that share over the classes."""
+    smote: bool = False
+    """Grow each class of the training side with SMOTE."""
     proxy: TableProxy = TableProxy()
     """How Φ0 is trained."""
+    _has_proxy: bool = False
 
-    def files(self, downloads: Path) -> list[DataFile]:
-        return [DataFile.read(self.path, "path")]
+    @property
+    def data_figures(self) -> tuple[str, ...]:
+        return super().data_figures if self._has_proxy else ()
 
-    def dimension(self) -> int:
-        from relurates.reading.labelled import count_features
+    @classmethod
+    def claims(cls, values: Any) -> bool:
+        return "label" in values
 
-        return count_features(self.path, self)
+    @property
+    def risk_name(self) -> str:
+        return "balanced error" if self.measure == "balanced" else "error"
 
-    def draw_pool(self, files: Sequence[DataFile], seed: int) -> np.ndarray:
-        from relurates.reading.labelled import read_labelled
+    @property
+    def stages(self) -> tuple[str, ...]:
+        return super().stages if self._has_proxy else ("pool",)
 
-        x, label = read_labelled(self.path, self)
-        try:
-            return self.split(x, label, seed)
-        except InputError as error:
-            raise InputError(f"{self.path}: column {self.label!r}: {error}") from None
+    def inspect(self) -> Facts:
+        facts = super().inspect()
+        for name, count in facts["classes"].items() if self.smote else ():
+            if count - round(self.test_fraction * count) < MIN_CLASS_SIZE:
+                raise InputError(f"`smote` needs {MIN_CLASS_SIZE} training rows of each class, and {name!r} has fewer")
+        return facts
 
-    def scaling(self, seed: int) -> np.ndarray:
-        from relurates.reading.labelled import read_labelled
+    def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
+        has_two_classes = len(facts["classes"]) == 2
+        if any(self.gammas or ()) and not has_two_classes:
+            raise InputError(
+                f"the margin filter needs two classes, and {self.path} has {len(facts['classes'])}. "
+                "Leave `gammas` out, or pick two with `classes`."
+            )
+        resolved = super().with_facts(facts).model_copy(update={"gammas": self.gammas or [NATURAL]})
+        resolved._has_proxy = has_two_classes and bool(self.gammas or needs_exponent)
+        return resolved
 
-        x, label = read_labelled(self.path, self)
-        return pool_scaling(x, label, seed, self.test_fraction)
+    def training_side(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        return oversample(x, y, self.smote_factor, rng) if self.smote else (x, y)
 
-    def pool_rows(self, dim: int) -> int:
-        """Guessed from the size of the file."""
-        return self.grown(self.path.stat().st_size // (8 * dim))
+    def population(self, folder: Path, seed: int, gamma: float) -> "TablePopulation":
+        return TablePopulation(self, folder, seed, gamma)
+
+
+class TablePopulation(FilteredPopulation):
+    """It also measures each class's error."""
+
+    def __init__(self, problem: Table, folder: Path, seed: int, gamma: float) -> None:
+        super().__init__(folder, seed, gamma, problem.test_size, has_filter=bool(gamma) or "filter" in problem.stages)
+        self.classes = max(2, int(self.pool["label"].max()) + 1)
+        self.is_balanced = problem.measure == "balanced"
+
+    def sample(self, size: int) -> Sample:
+        return super().sample(size).but(classes=self.classes, is_standardised=True, is_balanced=self.is_balanced)
+
+    def class_masses(self, predict: Predictor | None = None) -> np.ndarray:
+        """The weight of each class's test points; with `predict`, of those that it gets wrong."""
+        masses = np.zeros(self.classes)
+        for x, label, weight in super().weighted_set(0):
+            counted = weight * (predicted_classes(predict(x)) != label) if predict else weight
+            masses += np.bincount(label, counted, self.classes)
+        return masses
+
+    def weighted_set(self, size: int) -> Iterator[Weighted]:
+        """Under the balanced measure, every class weighs the same."""
+        masses = self.class_masses() if self.is_balanced else np.ones(self.classes)
+        factors = 1 / np.where(masses > 0, masses, 1)
+        for x, label, weight in super().weighted_set(size):
+            yield x, label, weight * factors[label.astype(int)]
+
+    def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
+        predict = remembering(predict)
+        pairs = zip(self.class_masses(predict), self.class_masses(), strict=True)
+        errors = [float(wrong / mass) if mass else None for wrong, mass in pairs]
+        balanced = float(np.mean([error for error in errors if error is not None]))
+        return super().measure(predict, sample) | {"balanced_error": balanced, "class_errors": errors}
+
+
+def remembering(predict: Predictor) -> Predictor:
+    """Three measurements use the same test rows, and some learners are slow to predict."""
+    known: dict[tuple, np.ndarray] = {}
+
+    def predict_once(x: np.ndarray) -> np.ndarray:
+        key = (x.shape, hash(x.tobytes()))
+        if key not in known:
+            known[key] = predicted_classes(predict(x))
+        return known[key]
+
+    return predict_once

@@ -123,7 +123,9 @@ def initial_outputs(source: Source) -> Figure:
     """Figure 3."""
     drawn = population(source)
     with np.load(source.stage_file("proxy", 0)) as proxy:
-        rescaling = Rescaling(*(float(proxy[field.name]) for field in fields(Rescaling)))
+        # A Φ0 that has not learnt the classes has no rescaling, and is shown as it is.
+        fitted = [float(proxy[field.name]) for field in fields(Rescaling)] if "band" in proxy else [0, -1, 1, 1]
+        rescaling = Rescaling(*fitted)
         outputs = rescaling.output(proxy["logit"][drawn.train])
     figure, grid = outputs_figure(source, outputs, drawn.pool["label"][drawn.train], r"$\Phi_0(x)$")
     for axes in grid:

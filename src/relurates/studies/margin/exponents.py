@@ -7,9 +7,15 @@ import pandas as pd
 from scipy import stats
 
 from relurates.curves.margin_exponent import MarginExponent
+from relurates.problems.pool import training_count
 from relurates.sweep.source import Source
 
 CURVE_POINTS = 40
+COLUMNS = [
+    *["problem", "dim", "gamma", "kind", "distance", "margin_exponent", "margin_exponent_low", "margin_exponent_high"],
+    *["fitted_within", "survival", "proxy_error"],
+]
+MASS_COLUMNS = ["problem", "dim", "gamma", "distance", "mass"]
 
 
 def measure_margins(sources: Iterable[Source]) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -20,6 +26,9 @@ def measure_margins(sources: Iterable[Source]) -> Iterator[tuple[str, pd.DataFra
         problem = source.problem
         for gamma in problem.gammas:
             key = {"problem": source.name, "dim": source.dim, "gamma": gamma}
+            if "filter" not in problem.stages:
+                rows.append(key | {"kind": problem.kind, "distance": "none"})
+                continue
             exponents = []
             survivals = []
             for seed in range(problem.seeds):
@@ -29,9 +38,23 @@ def measure_margins(sources: Iterable[Source]) -> Iterator[tuple[str, pd.DataFra
                 if seed == 0:
                     curves.append(mass_curve(population.distance(population.test)).assign(**key))
             described = {"kind": problem.kind, "distance": problem.distance_kind}
-            rows.append(key | described | over_seeds(exponents) | {"survival": np.mean(survivals)})
-    yield "margins.csv", pd.DataFrame(rows)
-    yield "margin_mass.csv", pd.concat(curves)[["problem", "dim", "gamma", "distance", "mass"]]
+            rows.append(
+                key | described | over_seeds(exponents) | {"survival": np.mean(survivals)} | proxy_error(source)
+            )
+    yield "margins.csv", pd.DataFrame(rows, columns=COLUMNS)
+    yield "margin_mass.csv", pd.concat([pd.DataFrame(columns=MASS_COLUMNS), *curves])[MASS_COLUMNS]
+
+
+def proxy_error(source: Source) -> dict[str, float]:
+    """Φ0's error on the held-out side, before any filter, as the mean over seeds."""
+    if "proxy" not in source.problem.stages:
+        return {}
+    errors = []
+    for seed in range(source.problem.seeds):
+        pool = np.load(source.stage_file("pool", seed), mmap_mode="r")
+        is_wrong = (np.load(source.stage_file("proxy", seed))["logit"] >= 0) != pool["label"]
+        errors.append(is_wrong[training_count(pool) :].mean())
+    return {"proxy_error": float(np.mean(errors))}
 
 
 def over_seeds(seeds: Sequence[MarginExponent]) -> dict[str, float]:

@@ -10,16 +10,21 @@ from matplotlib.figure import Figure
 
 from relurates.plots.loglog import draw_curve, draw_slope, draw_spread, explain, finish
 from relurates.plots.style import gamma_name, mark_incomplete, panels, shades, shared_legend
+from relurates.studies.learning.figure import learning_curves
 
 MAX_CURVES = 5  # in one panel
 
 
-def draw(cells: pd.DataFrame, rates: pd.DataFrame, margin_mass: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+def draw(
+    cells: pd.DataFrame, curves: pd.DataFrame, rates: pd.DataFrame, margin_mass: pd.DataFrame
+) -> Iterator[tuple[str, Figure]]:
+    yield "learning_curves", learning_curves(curves, cells)
     cells = cells.merge(rates[["problem", "variant", "gamma", "theory"]])
     yield "fig7_risk", error_against_n(cells, "risk", "risk (weighted estimate)")
     counted = cells.assign(count=cells["test_errors"] / cells["test_size"], count_limit=3 / cells["test_size"])
     yield "fig7_test_error", error_against_n(counted, "count", "error on the test set")
-    yield "margin_mass", mass_near_boundary(margin_mass, rates)
+    if len(measured := rates[rates["distance"] != "none"]):
+        yield "margin_mass", mass_near_boundary(margin_mass, measured)
     if cells["variant"].nunique() > 1:
         yield "variants", variants(cells)
 
@@ -46,7 +51,8 @@ def error_against_n(cells: pd.DataFrame, error: str, label: str) -> Figure:
     explain(grid[-1], "median of seeds", "o-", markersize=3)
     if cells["seed"].nunique() > 1:
         explain(grid[-1], "mean ± sd", "-", linewidth=5, alpha=0.2)
-    explain(grid[-1], r"$n^{-\gamma/(2+\gamma)}$", "--")
+    if cells["theory"].notna().any():
+        explain(grid[-1], r"$n^{-\gamma/(2+\gamma)}$", "--")
     explain(grid[-1], "$n^{-1}$", ":")
     explain_marks(grid[-1], cells, error)
     shared_legend(figure)

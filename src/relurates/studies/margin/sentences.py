@@ -10,7 +10,12 @@ def findings(rates: pd.DataFrame, backtest: pd.DataFrame) -> list[str]:
     if proxied := list(rates.loc[rates["distance"] == "proxy", "problem"].unique()):
         sentences.append(
             f"The boundary of {', '.join(proxied)} is unknown, so the margin exponent shown is that of Φ0's proxy "
-            "distance. At γ > 0 the risk is that of the filtered data, which leaves out Φ0's own mistakes."
+            "distance."
+        )
+    if unjudged := list(rates.loc[rates["verdict"] == "not_applicable", "problem"].unique()):
+        sentences.append(
+            f"Theorem 3 needs two classes that a boundary separates. Nothing shows that for {', '.join(unjudged)} "
+            "without the margin filter, so no verdict is given there."
         )
     covered = backtest["covered"].dropna()
     if covered.size:
@@ -21,8 +26,17 @@ def findings(rates: pd.DataFrame, backtest: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def measured_exponents(rates: pd.DataFrame) -> pd.Series:
-    return with_interval(rates, "margin_exponent") + rates["distance"].map({"proxy": " (proxy)", "exact": ""})
+def measured_exponents(rates: pd.DataFrame) -> dict[str, pd.Series]:
+    """Columns to show beside the slopes, as far as anything was measured."""
+    remarks = {}
+    if rates["margin_exponent"].notna().any():
+        is_proxy = (rates["distance"] == "proxy") & rates["margin_exponent"].notna()
+        remarks["measured exponent"] = with_interval(rates, "margin_exponent") + is_proxy.map(
+            {True: " (proxy)", False: ""}
+        )
+    if rates["proxy_error"].notna().any():
+        remarks["Φ0's error"] = rates["proxy_error"].map("{:.1%}".format, na_action="ignore").fillna("")
+    return remarks
 
 
 def samples_needed(sizes: pd.DataFrame) -> pd.DataFrame:

@@ -2,67 +2,45 @@
 
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator
 
-from relurates.base.settings import Axis, Fraction, Name, Section, as_list
+from relurates.base.settings import Axis, Fraction, Name, as_list
 from relurates.learners.learner import Classifier
-from relurates.learners.network import NetworkLearner
-from relurates.problems.classification import ClassificationProblem, gamma_label
+from relurates.problems.classification import ClassificationProblem
+from relurates.studies.learning.study import LearningStudy, Variant
 from relurates.studies.step import Output, Step
-from relurates.studies.study import Study, Tables
+from relurates.studies.study import Tables
 from relurates.sweep.cell import Cell
-from relurates.sweep.identity import hashed_keys
-from relurates.sweep.learning import LearningCell, Setup
 from relurates.sweep.places import Places
 from relurates.sweep.source import Source
-from relurates.training.settings import Architecture, Training
+from relurates.training.protocols import Protocol
 
 if TYPE_CHECKING:
     import pandas as pd
 
 AnyProblem = Annotated[SerializeAsAny[ClassificationProblem], BeforeValidator(ClassificationProblem.choose)]
-AnyClassifier = Annotated[SerializeAsAny[Classifier], BeforeValidator(Classifier.choose)]
 
 CURVE = ["problem", "variant", "dim", "gamma"]
+DATA_FIGURES = ("fig1_points", "fig2_smote", "fig3_phi0", "fig4_rescaled", "fig5_filter", "fig6_filter")
 PACKAGE = "relurates.studies.margin"
 
 
-class Variant(Section):
-    """A way to learn: changes to the study's own `network` and `training`, or another `learner`."""
-
-    network: Architecture = Architecture()
-    """Keys that differ from `margin.network`."""
-    training: Training = Training()
-    """Keys that differ from `margin.training`."""
-    learner: AnyClassifier | None = None
-    """A [learner of your own](../docs/development.md#a-new-learner) in place of the network: its `kind` and keys."""
-
-    def setup(self, source: Source, keep_models: bool) -> Setup:
-        if self.learner:
-            learner = self.learner
-            learner_keys = {"learner": hashed_keys(learner)}
-        else:
-            learner = NetworkLearner(network=self.network, training=self.training)
-            learner_keys = hashed_keys(learner, exclude={"kind"})
-        testing = {
-            key: value for key, value in hashed_keys(source.problem).items() if key in source.problem.testing_keys
-        }
-        return Setup(source, learner, {"data": source.settings} | learner_keys | testing, keep_models)
-
-
-class Margin(Study):
+class Margin(LearningStudy):
     """Classification risk against n, by margin exponent."""
 
     name = "margin"
     question = "How fast does a trained classifier's risk fall with the sample size, at each margin exponent γ?"
     cell_rule = "train"
     activity = "Training"
+    role = Classifier
     columns = [
         *CURVE,
         *["n", "seed", "width", "status", "epochs", "train_loss", "train_error", "failed_fit"],
         *["test_errors", "test_size", "risk", "risk_se", "risk_limit", "seconds", "reason", "device", "path", "model"],
+        "one_class",
     ]
     analysis_keys = {"target_risks"}
 
@@ -70,14 +48,6 @@ class Margin(Study):
     """The problems by name."""
     run: Annotated[list[str], Field(min_length=1), BeforeValidator(as_list)]
     """The problems to run. It is a list because a later config file merges mappings but replaces lists."""
-    network: Architecture = Architecture()
-    """The network's shape."""
-    training: Training = Training()
-    """The training protocol."""
-    variants: dict[Name, Variant] = {}
-    """Ways to learn that are compared on the same samples, by name. `{}` is the study's own way."""
-    keep_models: bool = False
-    """Also save each network as a `.keras` file with a probability output."""
     target_risks: Axis[Fraction] = [1e-2, 1e-3, 1e-4]
     """Risks for which the needed sample size is estimated."""
 
@@ -90,83 +60,73 @@ class Margin(Study):
                 raise ValueError(f"`{name}` is not one of margin.problems ({', '.join(known)})")
         return list(dict.fromkeys(run))
 
-    @field_validator("variants")
-    @classmethod
-    def inherit(cls, variants: dict[str, Variant], info: ValidationInfo) -> dict[str, Variant]:
-        """Fill each variant's unset keys from the study's own."""
-
-        def merged(variant: Variant, key: str) -> Any:
-            own = getattr(variant, key)
-            return info.data.get(key, own).model_copy(update=own.model_dump(exclude_unset=True))
-
-        return {
-            name: variant.model_copy(update={key: merged(variant, key) for key in ("network", "training")})
-            for name, variant in (variants or {"default": Variant()}).items()
-        }
-
     def as_used(self) -> Self:
         return self.model_copy(update={"problems": {name: self.problems[name] for name in self.run}})
 
     def cells(self, places: Places) -> list[Cell]:
-        sources = [Source.resolve(self.name, name, self.problems[name], places) for name in self.run]
         cells: list[Cell] = []
-        for source, (variant_name, variant) in product(sources, self.variants.items()):
-            setup = variant.setup(source, self.keep_models)
-            title = source.name if variant_name == "default" else f"{source.name} ({variant_name})"
-            for gamma, size, seed in product(source.problem.gammas, source.problem.sizes, range(source.problem.seeds)):
-                curve = {"problem": source.name, "variant": variant_name, "dim": source.dim, "gamma": gamma}
-                cell = LearningCell(
-                    setup=setup,
-                    gamma=gamma,
-                    size=size,
-                    seed=seed,
-                    curve_name=f"gamma{gamma_label(gamma)}",
-                    parameters=curve | {"n": size, "seed": seed},
-                    plan_group={"problem": source.name, "γ": gamma_label(gamma)},
-                    title=f"{title} γ={gamma_label(gamma)}",
-                )
-                cells.append(cell)
+        for name in self.run:
+            problem = self.problems[name]
+            usual: Protocol = "table" if problem.is_table else "paper"
+            learners = self.variant_learners(usual, self.variants or {"default": Variant()})
+            cells += self.problem_cells(name, problem, learners, places)
         return cells
 
     def steps(self, cells: list[Cell]) -> list[Step]:
         sources = list(dict.fromkeys(cell.source for cell in cells if cell.source))
-        independent = [source.name for source in sources if source.problem.independent_cells]
-        rates = replace(
-            self.fitting(),
-            description="Fit each curve's slope, and the sample sizes that follow from it.",
-            reads=self.inputs("cells", "margins"),
-            makes=self.tables("rates.csv", "sample_sizes.csv", "backtest.csv"),
-            arguments={"independent": independent, "target_risks": self.target_risks},
-            settings=[independent, self.target_risks],
+        problems = {source.name: source.problem for source in sources}
+        data_sets = [name for name, problem in problems.items() if problem.distance_kind == "proxy"]
+        is_filtered = any(any(problems[name].gammas) for name in data_sets)
+
+        gathering = self.learning_gathering(cells)
+        gathering = replace(
+            gathering,
+            reads=self.inputs("margins") if is_filtered else {},
+            arguments=gathering.arguments | {"data_sets": data_sets},
         )
-        comparison = ["variants"] if len(self.variants) > 1 else []
+        rates = self.learning_fitting(
+            cells,
+            "sample_sizes.csv",
+            "backtest.csv",
+            independent=[name for name, problem in problems.items() if problem.independent_cells],
+            target_risks=self.target_risks,
+        )
+        rates = replace(rates, reads=rates.reads | self.inputs("margins"))
+
+        optional = {"margin_mass": any("filter" in problem.stages for problem in problems.values())}
+        optional["variants"] = len(self.variants) > 1
         figures = replace(
-            self.drawing("fig7_risk", "fig7_test_error", "margin_mass", *comparison),
-            description="Draw Figure 7, and the mass near the boundary.",
-            reads=self.inputs("cells", "rates", "margin_mass"),
-            replaces=self.figures("variants"),
+            self.drawing("learning_curves", "fig7_risk", "fig7_test_error", *filter(optional.get, optional)),
+            description="Draw the learning curves, Figure 7, and the mass near the boundary.",
+            reads=self.inputs("cells", "curves", "rates", "margin_mass"),
+            replaces=self.figures(*optional),
         )
-        return [self.gathering(), self.exponents_step(sources), rates, figures, self.data_figures_step(sources)]
+        steps = [self.exponents_step(sources), gathering, rates]
+        data_figures = self.data_figures_step(sources, sources[0].places.results)
+        if data_figures.makes:
+            return [*steps, figures, data_figures]
+        return [*steps, replace(figures, replaces=figures.replaces + data_figures.replaces)]
 
     def exponents_step(self, sources: list[Source]) -> Step:
-        seeds = [(source, seed) for source in sources for seed in range(source.problem.seeds)]
+        measured = [source for source in sources if "filter" in source.problem.stages]
+        seeds = [(source, seed) for source in measured for seed in range(source.problem.seeds)]
         return Step(
             name="margin_exponents",
             description="Measure the margin that the filtered data really has.",
             function=f"{PACKAGE}.exponents:measure_margins",
             makes=[*self.tables("margins.csv"), Output("margin/margin_mass.csv")],
             arguments={"sources": sources},
-            settings=[(source.name, source.version, source.problem.gammas, source.problem.seeds) for source in sources],
-            prepared=[path for source, seed in seeds for path in source.prepared(seed)],
+            settings=[(s.name, s.version, s.problem.gammas, s.problem.seeds, s.problem.stages) for s in sources],
+            prepared=[source.stage_file(stage, seed) for source, seed in seeds for stage in source.problem.stages],
             classes=tuple(type(source.problem) for source in sources),
         )
 
-    def data_figures_step(self, sources: list[Source]) -> Step:
+    def data_figures_step(self, sources: list[Source], results: Path) -> Step:
         def outputs(figure: str, problem: str) -> list[Output]:
             return self.figures(f"{figure}_{problem}", caption=figure, section="data")
 
-        figures = {figure for kind in ClassificationProblem.kinds().values() for figure in kind.data_figures}
-        stored = {path.name for path in sources[0].places.results.glob("margin/*/*/") if path.parent.name != "figures"}
+        sources = [source for source in sources if source.problem.data_figures]
+        stored = {path.name for path in results.glob("margin/*/*/") if path.parent.name != "figures"}
         return Step(
             name="data_figures",
             description="Draw Figures 1 to 6: each problem's points before and after the filter, for the first seed.",
@@ -176,24 +136,25 @@ class Margin(Study):
             settings=[(source.name, source.version, source.problem.gammas) for source in sources],
             prepared=[source.stage_file(stage, 0) for source in sources for stage in source.problem.stages],
             classes=tuple(type(source.problem) for source in sources),
-            replaces=[out for figure, problem in product(figures, stored) for out in outputs(figure, problem)],
+            replaces=[out for figure, problem in product(DATA_FIGURES, stored) for out in outputs(figure, problem)],
         )
 
     def findings(self, tables: Tables) -> list[str]:
         from relurates.studies.margin.sentences import findings
 
-        return findings(tables["rates"], tables["backtest"])
+        return super().findings(tables) + findings(tables["rates"], tables["backtest"])
 
     def report_tables(self, tables: Tables) -> Tables:
         from relurates.studies.margin.sentences import samples_needed
 
-        return {"Samples needed": samples_needed(tables["sample_sizes"])}
+        return {**super().report_tables(tables), "Samples needed": samples_needed(tables["sample_sizes"])}
 
     def rate_remarks(self, rates: "pd.DataFrame") -> dict[str, Any]:
         from relurates.studies.margin.sentences import measured_exponents
 
-        return {"measured exponent": measured_exponents(rates)}
+        return measured_exponents(rates)
 
     def troubles(self, cells: "pd.DataFrame") -> "pd.Series":
         failed = cells["train_error"].map("failed fit: training error {:.1%}".format)
-        return super().troubles(cells).mask(cells["failed_fit"].eq(True), failed)
+        reasons = super().troubles(cells).mask(cells["failed_fit"].eq(True), failed)
+        return reasons.mask(cells["one_class"].eq(True), "predicts one class")

@@ -1,13 +1,16 @@
 """The margin study's tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import pandas as pd
 
 from relurates.curves.needed_size import backtest, needed_size
 from relurates.curves.rate import rate_table
 from relurates.curves.status import count_statuses
+from relurates.studies.learning.curves import curve_tables
+from relurates.studies.learning.tables import Named, split_cells
 from relurates.studies.margin.study import CURVE
 from relurates.theory.slopes import margin_risk_slope
 
@@ -15,41 +18,61 @@ from relurates.theory.slopes import margin_risk_slope
 FAILED_FIT = 0.01
 
 
-def cell_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+def cell_tables(
+    cells: pd.DataFrame, description: Mapping[str, Any], data_sets: Sequence[str], margins: pd.DataFrame | None = None
+) -> Named:
+    """No fit to an unfiltered data set is called failed, since its classes may overlap."""
     error = cells["train_error"].astype(float)
-    failed_fit = (error >= FAILED_FIT).astype("boolean").mask(error.isna())
-    yield "cells.csv", cells.assign(failed_fit=failed_fit)
+    may_overlap = cells["problem"].isin(data_sets) & (cells["gamma"] == 0)
+    is_yardstick = cells["variant"].isin(description["yardsticks"])
+    cells = cells.assign(
+        failed_fit=(error >= FAILED_FIT).astype("boolean").mask(error.isna() | may_overlap | is_yardstick)
+    )
+    if margins is not None:
+        cells = cells.merge(margins[["problem", "gamma", "proxy_error"]], "left", ["problem", "gamma"])
+    yield from split_cells(cells, description)
 
 
 def rate_tables(
-    cells: pd.DataFrame, margins: pd.DataFrame, independent: Sequence[str], target_risks: Sequence[float]
-) -> Iterator[tuple[str, pd.DataFrame]]:
+    cells: pd.DataFrame,
+    yardsticks: pd.DataFrame,
+    margins: pd.DataFrame,
+    independent: Sequence[str],
+    target_risks: Sequence[float],
+    **problems: Any,
+) -> Named:
     """The cells of an `independent` problem each have their own sample and test points.
 
     The fits take the cells of a seed as correlated, so those problems' cells all get the same seed here.
     """
+    yield from curve_tables(cells, yardsticks, **problems)
     cells = cells.assign(seed=cells["seed"].mask(cells["problem"].isin(independent), 0))
     yield "rates.csv", rates_table(cells, margins)
-    yield "sample_sizes.csv", sample_sizes_table(cells, target_risks)
+    # The filter drops the rows that Φ0 gets wrong, after which even coin flips look learnable.
+    is_filtered = cells["problem"].isin(margins.loc[margins["distance"] == "proxy", "problem"]) & (cells["gamma"] > 0)
+    yield "sample_sizes.csv", sample_sizes_table(cells.assign(risk=cells["risk"].mask(is_filtered)), target_risks)
     yield "backtest.csv", backtest_table(cells)
 
 
 def rates_table(cells: pd.DataFrame, margins: pd.DataFrame) -> pd.DataFrame:
     """A slope for each curve, beside the bound for its γ and the bound for its measured exponent.
 
-    Failed fits stay in. An unfiltered curve has no γ, so both of its bounds use the measured exponent.
+    Failed fits stay in. An unfiltered curve has no γ, so both of its bounds use the measured exponent. It has no
+    bound if Φ0 fails to separate its classes, since they then may overlap.
     """
     margins = margins.drop(columns=["dim", "kind", "fitted_within"])
-    cells = cells[[*CURVE, "n", "seed", "status", "risk", "risk_limit", "failed_fit"]]
+    overlaps = (margins["gamma"] == 0) & (margins["proxy_error"] >= FAILED_FIT)
+    margins = margins.assign(theory_measured=margin_risk_slope(margins["margin_exponent"].mask(overlaps)))
+    cells = cells[[*CURVE, "n", "seed", "status", "risk", "risk_limit", "failed_fit", "one_class"]]
     cells = cells.merge(margins, on=["problem", "gamma"])
-    exponent = cells["gamma"].where(cells["gamma"] > 0, cells["margin_exponent"])
-    cells = cells.assign(theory=margin_risk_slope(exponent), failed_fits=cells["failed_fit"].eq(True))
+    cells["theory"] = cells["theory_measured"].mask(cells["gamma"] > 0, margin_risk_slope(cells["gamma"]))
+    cells["failed_fits"] = cells["failed_fit"].eq(True)
+    cells["one_class_fits"] = cells["one_class"].eq(True)
 
     rates = rate_table(cells, CURVE, "n", "risk").merge(margins, on=["problem", "gamma"])
     rates.insert(0, "claim", "risk_vs_n")
-    rates["theory_measured"] = margin_risk_slope(rates["margin_exponent"])
-    failed_fits = cells.groupby(CURVE, as_index=False)["failed_fits"].sum()
-    return rates.merge(failed_fits, on=CURVE).merge(count_statuses(cells, CURVE), on=CURVE)
+    unsound = cells.groupby(CURVE, as_index=False)[["failed_fits", "one_class_fits"]].sum()
+    return rates.merge(unsound, on=CURVE).merge(count_statuses(cells, CURVE), on=CURVE)
 
 
 def sample_sizes_table(cells: pd.DataFrame, target_risks: Sequence[float]) -> pd.DataFrame:

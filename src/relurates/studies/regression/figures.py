@@ -10,13 +10,17 @@ from matplotlib.typing import ColorType
 
 from relurates.plots.loglog import draw_curve, explain, finish
 from relurates.plots.style import mark_incomplete, panels, shared_legend, target_name
+from relurates.studies.learning.figure import learning_curves
+from relurates.studies.regression.on_tables import SMALLEST_RISK
 from relurates.studies.regression.study import CURVE
-from relurates.studies.regression.tables import SMALLEST_RISK
 
 Draw = Callable[[Axes, pd.DataFrame, ColorType, str], None]
 
 
-def draw(cells: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+def draw(
+    cells: pd.DataFrame, curves: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame
+) -> Iterator[tuple[str, Figure]]:
+    yield "learning_curves", learning_curves(curves, cells)
     cells = cells.merge(rates[[*CURVE, "theory"]])
     parts = cells.drop_duplicates([*CURVE, "n"]).merge(bias_variance.astype(cells[[*CURVE, "n"]].dtypes), "left")
     styles = {"the theorem's slope": "--"}

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import product
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from relurates.base.settings import Axis, Count, Fraction, Positive, Section, Whole
-from relurates.learners.learner import Regressor
+from relurates.base.settings import Axis, Count, Fraction, Name, Positive, Section, Whole, as_list
+from relurates.learners.learner import Learner, Regressor
+from relurates.problems.regression_table import RegressionTable
 from relurates.problems.target import Target
+from relurates.studies.learning.study import LearningStudy, Variant
 from relurates.studies.step import Step
-from relurates.studies.study import Study
 from relurates.sweep.cell import Cell
 from relurates.sweep.identity import hashed_keys
 from relurates.sweep.learning import LearningCell, Setup
@@ -21,15 +22,24 @@ from relurates.theory import limits
 from relurates.theory import sizes as class_sizes
 
 CURVE = ["model", "layers", "k", "target", "dim", "alpha"]
+MODELS = ("cnn", "kernel_ridge", "norm_constrained", "shallow")
 
 
 def known_model(name: str) -> str:
-    if name not in Regressor.kinds():
-        raise ValueError(f"should be one of {', '.join(Regressor.kinds())}")
+    if name not in MODELS:
+        raise ValueError(f"should be one of {', '.join(MODELS)}; other learners are `variants`")
     return name
 
 
 Model = Annotated[str, AfterValidator(known_model)]
+
+
+def keys_of(section: Section, *names: str) -> dict[str, Any]:
+    return {name: getattr(section, name) for name in names}
+
+
+def form_name(model: str, layers: int | None, power: int) -> str:
+    return model + (f"_L{layers}" if (layers or 1) > 1 else "") + (f"_k{power}" if power > 1 else "")
 
 
 class Shallow(Section):
@@ -80,22 +90,30 @@ class Cnn(Section):
     """Gradients spent on refining the CNN."""
 
 
-class Regression(Study):
-    """Excess risk against n on the unit ball."""
+class Regression(LearningStudy):
+    """Excess risk against n on the unit ball, or the squared error against n on your own tables."""
 
     name = "regression"
-    question = "How fast does the excess risk of least squares over each class of networks fall?"
+    question = "How fast does the risk of each regression estimator fall with the sample size?"
     cell_rule = "fit"
     activity = "Fitting"
+    role = Regressor
     columns = [
         *CURVE,
         *["n", "seed", "status", "width", "neurons", "depth", "train_loss", "start_loss", "norm", "norm_bound"],
         *["certified", "duality_gap", "risk", "risk_se", "generalisation_gap", "rademacher_bound"],
-        *["seconds", "reason", "device", "path"],
+        *["seconds", "reason", "device", "path", "problem", "variant"],
     ]
 
-    models: Axis[Model] = ["shallow", "norm_constrained", "cnn", "kernel_ridge"]
-    """The estimators. `kernel_ridge` is the yardstick."""
+    problems: dict[Name, RegressionTable] = {}
+    """Your own tables by name. If there are any, they take the place of the `targets`."""
+    models: Annotated[list[Model], AfterValidator(lambda names: sorted(set(names))), BeforeValidator(as_list)] = [
+        "shallow",
+        "norm_constrained",
+        "cnn",
+        "kernel_ridge",
+    ]
+    """The estimators. With your own tables, `[]` leaves the network and the yardsticks."""
     targets: Axis[Literal["holder", "variation", "zero"]] = ["holder", "variation"]
     """The target classes. `zero` is a control: h = 0, with the classes sized for each α."""
     dims: Axis[Annotated[Whole, Field(ge=1, le=50)]] = [1, 2]
@@ -138,56 +156,104 @@ class Regression(Study):
                 for power in self.shallow.powers:
                     yield 1, power, common | self.shallow.scales(alpha) | {"power": power}
             case "norm_constrained":
-                keys = self.norm_constrained.model_dump(include={"width_scale", "norm_scale", "tolerance", "steps"})
+                keys = keys_of(self.norm_constrained, "width_scale", "norm_scale", "tolerance", "steps")
                 for depth in self.norm_constrained.depths:
                     yield depth, 1, common | keys | {"depth": depth}
             case "cnn":
                 yield (
                     None,
                     1,
-                    common | self.cnn.model_dump(include={"filter_length", "depth_scale", "norm_scale", "steps"}),
+                    common | keys_of(self.cnn, "filter_length", "depth_scale", "norm_scale", "steps"),
                 )
             case _:
                 yield None, 1, {}
 
     def cells(self, places: Places) -> list[Cell]:
-        cells: list[Cell] = []
+        return [*self.table_cells(places)] if self.problems else [*self.target_cells(places)]
+
+    def table_cells(self, places: Places) -> Iterator[LearningCell]:
+        learners = self.variant_learners("table", self.variants or {"default": Variant()})
+        for model in self.models:
+            for layers, power, keys in self.for_tables().forms(model, alpha=1):
+                learners[form_name(model, layers, power)] = Regressor.kinds()[model](**keys)
+        for name, problem in self.problems.items():
+            for cell in self.problem_cells(name, problem, learners, places):
+                cell.parameters["model"] = cell.setup.learner.kind
+                cell.title = f"{name} ({cell.parameters['variant']})"
+                cell.plan_group = {"problem": name, "variant": cell.parameters["variant"]}
+                yield cell
+
+    def for_tables(self) -> Self:
+        """The default constants suit the synthetic targets, whose norms are known. On a table they are tuned."""
+        sections = {name: getattr(self, name) for name in ("shallow", "norm_constrained", "cnn")}
+        unset = {name: section for name, section in sections.items() if "norm_scale" not in section.model_fields_set}
+        scaled = {name: section.model_copy(update={"norm_scale": None}) for name, section in unset.items()}
+        return self.model_copy(update=scaled)
+
+    def target_cells(self, places: Places) -> Iterator[LearningCell]:
         testing = {"noise": self.noise, "target_seed": self.target_seed, "test_size": self.test_size}
-        for model, (target, alpha) in product(self.models, self.classes):
+        yardsticks = self.yardstick_learners(is_table=False)
+        others: dict[str, Learner] = self.variant_learners("table", self.variants) | yardsticks
+        for model, (target, alpha) in product([*self.models, *others], self.classes):
             for (layers, power, keys), dim in product(self.forms(model, alpha), self.dims):
-                learner = Regressor.kinds()[model](**keys)
                 problem = Target(target=target, dim=dim, alpha=alpha, power=power, **testing)
-                source = Source(self.name, model, problem, dim, places)
-                setup = Setup(source, learner, testing | {"estimator": hashed_keys(learner, exclude={"kind"})})
+                source = Source(self.name, model, problem, problem.inspect(), places)
+                if model in others:
+                    setup = self.setup(source, model, others[model], testing, model in yardsticks)
+                else:
+                    learner = Regressor.kinds()[model](**keys)
+                    estimator = {"estimator": hashed_keys(learner, exclude={"kind"})}
+                    setup = Setup(source, learner, testing | estimator, self.keep_models)
                 curve = {"model": model, "layers": layers, "k": power, "target": target, "dim": dim, "alpha": alpha}
+                names = {"problem": problem.name, "variant": form_name(model, layers, power)}
                 for size, seed in product(self.sizes, range(self.seeds)):
-                    cell = LearningCell(
+                    yield LearningCell(
                         setup=setup,
                         gamma=0,
                         size=size,
                         seed=seed,
                         curve_name=f"{target}{alpha or ''}_d{dim}",
-                        parameters=curve | {"n": size, "seed": seed},
+                        parameters=curve | {"n": size, "seed": seed} | names,
                         plan_group={"model": model, "d": dim},
+                        title=f"{names['problem']} ({names['variant']})",
                     )
-                    cells.append(cell)
-        return cells
+
+    def cell_columns(self) -> list[str]:
+        if not self.problems:
+            return self.columns
+        point = ["problem", "variant", "model", "dim", "gamma", "n", "seed"]
+        return [*point, "status", "train_loss", "risk", "risk_se", "seconds", "reason", "device", "path"]
 
     def steps(self, cells: list[Any]) -> list[Step]:
+        return self.table_steps(cells) if self.problems else self.target_steps(cells)
+
+    def table_steps(self, cells: list[Any]) -> list[Step]:
+        module = "relurates.studies.regression.on_tables"
+        gathering = self.learning_gathering(cells)
+        of_targets = self.tables("bias_variance.csv", "table_1_1.md", "table_1_1.tex")
+        return [
+            replace(gathering, function=f"{module}:cell_tables", replaces=of_targets),
+            replace(self.learning_fitting(cells), function=f"{module}:rate_tables"),
+            replace(
+                self.drawing("learning_curves"),
+                description="Draw the learning curves.",
+                function=f"{module}:draw",
+                reads=self.inputs("cells", "curves"),
+                replaces=self.figures("risk_vs_n", "bias_variance", "generalisation_gap"),
+            ),
+        ]
+
+    def target_steps(self, cells: list[Any]) -> list[Step]:
         theories = []
-        for cell in {cell.setup: cell for cell in cells}.values():
+        for cell in {cell.setup: cell for cell in cells if not cell.setup.is_yardstick}.values():
             curve = {column: cell.parameters[column] for column in CURVE}
             theories.append(curve | {"theory": cell.learner.theory(curve["dim"], curve["alpha"], curve["k"])})
-        rates = replace(
-            self.fitting(),
-            reads=self.inputs("cells", "bias_variance"),
-            arguments={"theories": theories},
-            settings=theories,
-        )
+        rates = self.learning_fitting(cells, theories=theories)
+        rates = replace(rates, reads=rates.reads | self.inputs("bias_variance"))
         gap = ["generalisation_gap"] if "norm_constrained" in self.models else []
         figures = replace(
-            self.drawing("risk_vs_n", "bias_variance", *gap),
-            reads=self.inputs("cells", "rates", "bias_variance"),
+            self.drawing("learning_curves", "risk_vs_n", "bias_variance", *gap),
+            reads=self.inputs("cells", "curves", "rates", "bias_variance"),
             replaces=self.figures("generalisation_gap"),
         )
         table_1_1 = Step(
@@ -198,12 +264,16 @@ class Regression(Study):
             may_read={"approximation": "approximation/rates.csv"},
             makes=self.tables("table_1_1.md", "table_1_1.tex"),
         )
-        return [self.gathering("bias_variance.csv"), rates, figures, table_1_1]
+        return [self.learning_gathering(cells, "bias_variance.csv"), rates, figures, table_1_1]
 
     @model_validator(mode="after")
     def within_the_theorems(self) -> Self:
+        if not (self.models or self.problems):
+            raise ValueError("`models` should not be empty without `problems`")
+        if taken := self.variants.keys() & set(self.models):
+            raise ValueError(f"`{taken.pop()}` is the name of both a variant and one of `models`")
         size = self.sizes[-1]
-        for dim, (_, alpha) in product(self.dims, self.classes):
+        for dim, (_, alpha) in product(self.dims, self.classes) if not self.problems else ():
             for power in self.shallow.powers if "shallow" in self.models else []:
                 with limits.for_key("`alphas` and `sizes` for shallow"):
                     width = class_sizes.shallow(size, dim, alpha, power)[0]

@@ -1,6 +1,6 @@
 """The regression study's tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,16 +8,16 @@ import pandas as pd
 
 from relurates.curves.rate import rate_table
 from relurates.curves.status import count_statuses
+from relurates.studies.learning.curves import curve_tables
+from relurates.studies.learning.tables import Named, split_cells
+from relurates.studies.regression.on_tables import SMALLEST_RISK
 from relurates.studies.regression.study import CURVE
 
-# Without noise the zero target is fitted exactly, up to the resolution of float64.
-SMALLEST_RISK = 1e-32
 
-
-def cell_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+def cell_tables(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:
     cells = cells.assign(errors=cells.get("errors"))
-    yield "cells.csv", cells.drop(columns="errors")
-    yield "bias_variance.csv", bias_variance_table(cells)
+    yield from split_cells(cells.drop(columns="errors"), description)
+    yield "bias_variance.csv", bias_variance_table(cells[~cells["variant"].isin(description["yardsticks"])])
 
 
 def bias_variance_table(cells: pd.DataFrame) -> pd.DataFrame:
@@ -34,9 +34,14 @@ def bias_variance_table(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def rate_tables(
-    cells: pd.DataFrame, bias_variance: pd.DataFrame, theories: Sequence[dict[str, Any]]
-) -> Iterator[tuple[str, pd.DataFrame]]:
+    cells: pd.DataFrame,
+    yardsticks: pd.DataFrame,
+    bias_variance: pd.DataFrame,
+    theories: Sequence[dict[str, Any]],
+    **problems: Any,
+) -> Named:
     """`theories` has each curve's columns and its `theory` slope."""
+    yield from curve_tables(cells, yardsticks, **problems)
     types = cells[CURVE].dtypes
     cells = cells.merge(pd.DataFrame(theories).astype(types), on=CURVE).assign(risk_limit=SMALLEST_RISK)
     rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own

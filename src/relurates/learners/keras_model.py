@@ -1,0 +1,102 @@
+"""Train a user's compiled Keras model on a sample."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from relurates.base.errors import InputError
+from relurates.base.seeding import generator
+from relurates.learners.learner import Fit
+from relurates.problems.problem import Sample
+from relurates.training.checkpoint import Checkpoint
+
+PREDICTED_AT_ONCE = 512
+
+
+def fit_keras(
+    build: Callable[[], Any],
+    sample: Sample,
+    checkpoint: Checkpoint,
+    epochs: Any = 200,
+    batch_size: Any = 32,
+    held_out: Any = 1 / 6,
+    patience: Any = 10,
+) -> Fit:
+    """Stop by the loss on the `held_out` share of the sample, and keep the best weights. With 0, run all epochs."""
+    started = time.perf_counter()
+    keras.backend.clear_session()
+    keras.utils.set_random_seed(int(generator("keras", *sample.axes).integers(2**31)))
+    model = build()
+    if not model.compiled:
+        raise InputError("build() should return a Keras model that is compiled")
+    loss = model.loss if isinstance(model.loss, str) else getattr(model.loss, "name", None) or model.loss.__name__
+    x = shaped(sample.x, model)
+    rows = tf.data.Dataset.from_tensor_slices((x, targets(sample, loss.lower()), weights(sample)))
+
+    size = len(x) - min(len(x) - 1, math.ceil(held_out * len(x)))
+    # Given arrays, Keras 3.16 repeats one batch order in every epoch.
+    training = rows.take(size).cache().shuffle(size).batch(batch_size)
+    validation = rows.skip(size).cache().batch(PREDICTED_AT_ONCE) if size < len(x) else None
+    stopping = keras.callbacks.EarlyStopping(patience=patience, restore_best_weights=True)
+    callbacks = [keras.callbacks.TerminateOnNaN(), Interruption(checkpoint), *([stopping] if size < len(x) else [])]
+    options = {"epochs": epochs, "callbacks": callbacks, "shuffle": False, "verbose": 0}
+    losses = model.fit(training, validation_data=validation, **options).history["loss"]
+
+    columns = {"epochs": len(losses), "seconds": time.perf_counter() - started}
+    if not math.isfinite(losses[-1]):
+        return Fit(None, columns | {"status": "diverged", "reason": f"the loss was not finite in epoch {len(losses)}"})
+    status = "converged" if stopping.stopped_epoch else "max_epochs"
+    gives_logits = "hinge" in loss.lower() or getattr(model.loss, "from_logits", False)
+    predict = predictor(model, sample.classes, threshold=0 if gives_logits else 0.5)
+    return Fit(predict, columns | {"status": status, "train_loss": losses[-1]}, model)
+
+
+class Interruption(keras.callbacks.Callback):
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__()
+        self.stop = checkpoint.stop
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        if self.stop.is_set():
+            raise KeyboardInterrupt
+
+
+def shaped(x: np.ndarray, model: Any) -> np.ndarray:
+    """Points (n, d) in the shape of the model's input, such as 28 × 28 × 1."""
+    shape = getattr(model, "input_shape", None) if model.built else None
+    if shape and None not in shape[1:]:
+        if math.prod(shape[1:]) != x.shape[1]:
+            raise InputError(f"the model takes {shape[1:]}, but a point has {x.shape[1]} inputs. Use `build(dim)`.")
+        x = x.reshape(-1, *shape[1:])
+    return np.ascontiguousarray(x, np.float32)
+
+
+def targets(sample: Sample, loss: str) -> np.ndarray:
+    if "categorical" in loss and "sparse" not in loss:
+        return keras.utils.to_categorical(sample.y, sample.classes)
+    return sample.y.astype(np.float32)[:, None]
+
+
+def weights(sample: Sample) -> np.ndarray:
+    if not sample.is_balanced:
+        return np.ones(len(sample.y), np.float32)
+    _, index, counts = np.unique(sample.y, return_inverse=True, return_counts=True)
+    return (len(index) / len(counts) / counts[index]).astype(np.float32)
+
+
+def predictor(model: Any, classes: int, threshold: float) -> Callable[[np.ndarray], np.ndarray]:
+    def predict(x: np.ndarray) -> np.ndarray:
+        chunks = np.split(shaped(x, model), range(PREDICTED_AT_ONCE, len(x), PREDICTED_AT_ONCE))
+        outputs = np.concatenate([model.predict_on_batch(chunk) for chunk in chunks]).reshape(len(x), -1)
+        if outputs.shape[1] not in ({0: (1,), 2: (1, 2)}.get(classes, (classes,))):
+            raise InputError(f"the model has {outputs.shape[1]} outputs, which does not suit {classes or 'no'} classes")
+        if outputs.shape[1] > 1:
+            return outputs
+        return outputs[:, 0] - threshold if classes else outputs[:, 0]
+
+    return predict

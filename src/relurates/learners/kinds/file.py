@@ -1,0 +1,114 @@
+"""A user's own model: a Python file whose `build()` returns a scikit-learn estimator or a compiled Keras model."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import JsonValue, field_validator
+
+from relurates.base.errors import InputError
+from relurates.base.settings import UserFile
+from relurates.learners.cost import Cost, unknown_cost
+from relurates.learners.kinds.estimator import read_value
+from relurates.learners.learner import Classifier, Fit, Regressor
+from relurates.learners.scikit import fit_estimator, save_estimator
+from relurates.problems.data_file import DataFile
+from relurates.problems.problem import Sample, Workload
+from relurates.problems.user_code import call, files_of, run_file
+from relurates.training.checkpoint import Checkpoint
+
+
+class FileLearner(Classifier, Regressor):
+    """Your own model, from a Python file."""
+
+    kind: str = "file"
+
+    path: UserFile
+    """A [file that defines `build()`](../docs/learners.md#your-own-file)."""
+    fit_options: dict[str, JsonValue] = {}
+    """For a Keras model: `epochs`, `batch_size`, `held_out` and `patience`."""
+    depends: list[UserFile] = []
+    """Files that yours reads, if a [trial run](../docs/own-data.md#a-boundary) does not find them."""
+    _is_keras: bool = False
+    _trial: dict[str, int] = {}
+
+    @classmethod
+    def claims(cls, values: Any) -> bool:
+        return "path" in values
+
+    @field_validator("fit_options")
+    @classmethod
+    def read_values(cls, options: dict[str, Any]) -> dict[str, Any]:
+        if unknown := options.keys() - {"epochs", "batch_size", "held_out", "patience"}:
+            raise ValueError(f"has no key `{unknown.pop()}`. Allowed here: epochs, batch_size, held_out, patience")
+        return {name: read_value(value) for name, value in options.items()}
+
+    def files(self, workload: Workload) -> list[DataFile]:
+        self._trial = {"dim": workload.dim, "classes": workload.classes, "size": workload.size, "seed": 0}
+        files, self._is_keras = files_of(self.path, self.depends, partial(builds_keras, self.path, **self._trial))
+        return files
+
+    @property
+    def model_suffix(self) -> str:
+        return ".keras" if self._is_keras else ".joblib"
+
+    @property
+    def process(self) -> str:
+        """Its own, since the file may set up libraries as it likes."""
+        return str(self.path)
+
+    def start(self, gpu: bool, stack_size: int) -> str:
+        device = super().start(gpu, stack_size)
+        if self._is_keras:
+            from relurates.training.device import claim
+
+            device = claim(gpu, tunes_xla=False)
+        builds_keras(self.path, **self._trial)
+        return device
+
+    def fit_stack(self, samples: Sequence[Sample], checkpoints: Sequence[Checkpoint]) -> Iterator[Fit]:
+        if not self._is_keras:
+            return super().fit_stack(samples, checkpoints)
+        from relurates.learners.keras_model import fit_keras
+
+        pairs = zip(samples, checkpoints, strict=True)
+        return (
+            fit_keras(partial(self.build, sample), sample, checkpoint, **self.fit_options)
+            for sample, checkpoint in pairs
+        )
+
+    def fit(self, sample: Sample) -> Fit:
+        return fit_estimator(self.build(sample), sample)
+
+    def build(self, sample: Sample) -> Any:
+        size, dim = sample.x.shape
+        return build(self.path, dim=dim, classes=sample.classes, size=size, seed=sample.seed)
+
+    def save(self, fit: Fit, encoder: Any, path: Path) -> None:
+        if not self._is_keras:
+            return save_estimator(fit, encoder, path)
+        from relurates.tabular.keras_encoder import with_encoder
+
+        return (with_encoder(fit.model, encoder) if encoder else fit.model).save(path)
+
+    def cost(self, workload: Workload) -> Cost:
+        return unknown_cost(workload, is_keras=self._is_keras)
+
+
+def build(path: Path, **known: int) -> Any:
+    """Call the file's `build` with those of the `known` values that it names."""
+    function = run_file(path).get("build")
+    if not callable(function):
+        raise InputError(f"{path} should define build(), which returns an estimator or a compiled Keras model")
+    wanted = {name: value for name, value in known.items() if name in inspect.signature(function).parameters}
+    model = call(path, partial(function, **wanted))
+    if not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InputError(f"{path}: build() returned {type(model).__name__}, which lacks `fit` or `predict`")
+    return model
+
+
+def builds_keras(path: Path, **known: int) -> bool:
+    model = build(path, **known)
+    return hasattr(model, "compile") and hasattr(model, "train_step")

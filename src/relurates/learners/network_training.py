@@ -1,0 +1,86 @@
+"""Fit networks of one shape to samples of one size, by either way of stopping."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from relurates.base.seeding import generator
+from relurates.learners.learner import Fit
+from relurates.networks.dense import Network
+from relurates.problems.problem import Sample
+from relurates.training.checkpoint import Checkpoint
+from relurates.training.dense import Start, fit_networks, on_device
+from relurates.training.losses import objective_for
+from relurates.training.settings import Training
+from relurates.training.state import Outcome
+from relurates.training.trainer import shuffles
+
+# A handful of held-out rows can favour the very first epoch by chance, when the network has learnt nothing yet.
+MIN_REFIT_STEPS = 300
+
+
+def fit_side_by_side(
+    samples: Sequence[Sample],
+    checkpoints: Sequence[Checkpoint],
+    width: int,
+    widths: tuple[int, ...],
+    training: Training,
+) -> Iterator[Fit]:
+    size = len(samples[0].y)
+    classes = samples[0].classes
+    held_out = min(size - 1, math.ceil(training.held_out * size))
+    starts = [
+        start_of(sample, checkpoint, widths, held_out) for sample, checkpoint in zip(samples, checkpoints, strict=True)
+    ]
+    fits = fit_networks(starts, objective_for(training.loss, classes), training)
+    for sample, checkpoint, (network, outcome) in zip(samples, checkpoints, fits, strict=True):
+        columns = {"width": width, "status": outcome.status, "epochs": outcome.epochs, "seconds": outcome.seconds}
+        if held_out and outcome.status != "diverged":
+            network, outcome = refit(sample, checkpoint, widths, training, outcome.best_epoch)
+            columns |= {"seconds": columns["seconds"] + outcome.seconds, "refit_epochs": outcome.epochs}  # type: ignore[operator]
+        if outcome.status == "diverged":
+            reason = f"the loss or a weight was not finite after epoch {outcome.epochs}"
+            yield Fit(None, columns | {"status": "diverged", "reason": reason})
+        else:
+            adjust_outputs(network, sample)
+            yield Fit(on_device(network), columns | {"train_loss": outcome.loss}, (network, classes))
+
+
+def refit(
+    sample: Sample, checkpoint: Checkpoint, widths: tuple[int, ...], training: Training, best_epoch: int
+) -> tuple[Network, Outcome]:
+    """Train again on the whole sample, for as many epochs as were best on the held-out rows."""
+    least = math.ceil(MIN_REFIT_STEPS / math.ceil(len(sample.y) / training.batch_size))
+    epochs = min(training.max_epochs, max(least, best_epoch))
+    fixed = training.model_copy(update={"max_epochs": epochs, "patience": epochs})
+    own_checkpoint = replace(checkpoint, path=checkpoint.path.with_suffix(".refit.npz"))
+    start = start_of(sample, own_checkpoint, widths, held_out=0)
+    return next(fit_networks([start], objective_for(training.loss, sample.classes), fixed))
+
+
+def start_of(sample: Sample, checkpoint: Checkpoint, widths: tuple[int, ...], held_out: int) -> Start:
+    """A sample's rows come in random order, so its last ones are as good as any to hold out."""
+    first_network = partial(random_network, widths, sample.axes)
+    orders = shuffles(len(sample.y) - held_out, generator("order", *sample.axes))
+    y = sample.y if sample.classes else (sample.y - sample.y.mean()) / (sample.y.std() or 1)
+    return Start(first_network, sample.x, y, orders, checkpoint, held_out)
+
+
+def random_network(widths: tuple[int, ...], axes: tuple[float, ...]) -> Network:
+    return Network.glorot(widths, generator("start", *axes))
+
+
+def adjust_outputs(network: Network, sample: Sample) -> None:
+    """Give a regression the label's own units. For the balanced error, take the classes' shares out of the logits."""
+    if not sample.classes:
+        spread = sample.y.std() or 1
+        network.weights[-1] *= spread
+        network.biases[-1][:] = network.biases[-1] * spread + sample.y.mean()
+    elif sample.is_balanced:
+        counts = np.bincount(sample.y, minlength=sample.classes)
+        # A class that the sample lacks must not be favoured.
+        log_shares = np.log(np.where(counts > 0, counts, counts.max()))
+        network.biases[-1] -= log_shares if sample.classes > 2 else log_shares[1] - log_shares[0]

@@ -1,0 +1,153 @@
+"""`relurates curve`: one table from its file to the report, with no config to write."""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+import yaml
+
+from relurates.base.errors import InputError
+from relurates.base.files import write_text
+from relurates.base.locations import SNAKEFILE
+from relurates.reading.layout import Format
+from relurates.run.config import load_config
+from relurates.run.config_files import DEFAULT_CONFIG
+from relurates.run.occupancy import occupy
+from relurates.sweep.places import Places
+
+TASKS = {"classification": "margin", "regression": "regression"}
+TABLE_OPTIONS = ("header", "format", "classes", "ignore", "keep", "categories", "missing", "decimal", "encoding")
+
+
+def parser() -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(
+        "relurates curve", description="Measure a table's learning curve, and write a report."
+    )
+    add = made.add_argument
+    add("file", type=Path, help="CSV or other text, Excel, Parquet, .npz, ARFF or LIBSVM")
+    add("--label", required=True, metavar="COLUMN", help="the column to predict; its number if there is no header")
+    add("--target", type=float, action="append", metavar="RISK", help="an error that you would like to reach")
+    add("--results", type=Path, metavar="DIR", help="where to write (default: results/ and the file's name)")
+    add("--task", choices=TASKS, help="default: by the label's values")
+    add("--measure", choices=["error", "balanced"], help="for classes; `balanced` weighs them alike")
+    add("--header", action=argparse.BooleanOptionalAction, help="without one, the columns are named 1, 2, ...")
+    add("--format", choices=get_args(Format), help="default: by the file's ending")
+    add("--classes", nargs="+", metavar="LABEL", help="keep only these classes")
+    add("--ignore", nargs="+", action="extend", metavar="COLUMN", help="leave these columns out")
+    add("--keep", nargs="+", action="extend", metavar="COLUMN", help="use these although they look like ids")
+    add("--categories", nargs="+", action="extend", metavar="COLUMN", help="read these numbers as names")
+    add("--missing", action="append", metavar="TEXT", help="another way in which the file writes a missing value")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if the numbers leave it open")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February")
+    add("--encoding", help="default: UTF-8")
+    add("--cores", default="all", help="default: all")
+    return made
+
+
+def main(arguments: list[str]) -> None:
+    options = parser().parse_args(arguments)
+    try:
+        measure_curve(options)
+    except InputError as error:
+        sys.exit(f"Error: {as_options(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The same command carries on from the fits that have finished.")
+
+
+def as_options(message: str) -> str:
+    """A message names the config's keys. Here they are options."""
+    message = re.sub(r"^\w+\.problems\.[\w-]+[.:] ?", "", message, flags=re.M).replace("`header: false`", "--no-header")
+    return re.sub(
+        rf"`(label|day_first|{'|'.join(TABLE_OPTIONS)})`", lambda key: f"--{key[1].replace('_', '-')}", message
+    )
+
+
+def measure_curve(options: argparse.Namespace) -> None:
+    name = problem_name(options.file)
+    results = options.results or Path("results", name)
+    given = {key: getattr(options, key) for key in (*TABLE_OPTIONS, "day_first", "measure")}
+    table = {"kind": "table", "path": str(options.file), "label": options.label}
+    table |= {key: value for key, value in given.items() if value is not None}
+    task = options.task or choose_task(table)
+    values = config_values(TASKS[task], name, table, results, options.target)
+
+    study = load_config(yaml.safe_load(DEFAULT_CONFIG.read_bytes()) | values).study(TASKS[task])
+    source = study.cells(Places(results, results))[0].source
+    assert source
+    table |= {"sizes": source.problem.sizes, "seeds": source.problem.seeds}
+    with occupy(results):
+        source.keep_facts()
+        config_file = write_config(values, results)
+    reason = "" if options.task else ", by the label's values (--task chooses)"
+    sizes = ", ".join(f"{size:,}" for size in source.problem.sizes)
+    print(f"{task.capitalize()}{reason}. Training on {sizes} rows, {source.problem.seeds} times each.", flush=True)
+
+    run_workflow(config_file, options.cores, results / "logs" / "curve.log")
+    from relurates.reporting.loading import load_results
+
+    print("\n".join(study.answer(load_results(results, [study.name])[study.name])))
+    print(f"\nReport: {results / 'report.html'}")
+    print(f"Config: {config_file} (edit it, and run `relurates --configfile {config_file}`)")
+
+
+def problem_name(path: Path) -> str:
+    """The file's name, as far as a folder's may be, and unlike those of the default config's problems."""
+    name = re.sub(r"[^A-Za-z0-9_-]+", "_", path.name.partition(".")[0]).strip("_-")[:50] or "table"
+    is_taken = name in yaml.safe_load(DEFAULT_CONFIG.read_bytes())["margin"]["problems"]
+    return f"{name}_table" if is_taken else name
+
+
+def choose_task(table: dict[str, Any]) -> str:
+    from relurates.tabular.keys import TableKeys
+    from relurates.tabular.loading import Loader
+
+    keys = TableKeys.model_validate({key: value for key, value in table.items() if key in TableKeys.model_fields})
+    return "regression" if Loader(keys).read_labels(regression=None).dtype == float else "classification"
+
+
+def config_values(study: str, name: str, table: dict, results: Path, targets: list[float] | None) -> dict[str, Any]:
+    section: dict[str, Any] = {"run": [name]} if study == "margin" else {}
+    section |= {"target_risks": targets} if targets else {}
+    return {"results": str(results), "studies": [study], study: section | {"problems": {name: table}}}
+
+
+def write_config(values: dict[str, Any], results: Path) -> Path:
+    """An earlier config that differs may hold the user's edits, so it is kept under another name."""
+    path = results / "config.yaml"
+    text = "# Written by `relurates curve`. `relurates init` writes config/README.md, which lists every key.\n"
+    text += yaml.safe_dump(values, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    if path.exists() and path.read_text("utf-8") != text:
+        kept = next(old for number in range(1, 10**6) if not (old := results / f"config-{number}.yaml").exists())
+        path.rename(kept)
+        print(f"The earlier config is now {kept}.")
+    write_text(text, path)
+    return path
+
+
+def run_workflow(config_file: Path, cores: str, log: Path) -> None:
+    """Snakemake's own lines go to the log. Only a count of fits and any errors are shown."""
+    command = [sys.executable, "-m", "snakemake", "--snakefile", SNAKEFILE, "--cores", cores, "--no-hooks"]
+    command += [
+        "--workflow-profile",
+        str(Path(SNAKEFILE).parent / "profiles/default"),
+        "--configfile",
+        str(config_file),
+    ]
+    log.parent.mkdir(parents=True, exist_ok=True)
+    lines = []
+    fits = 0
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        for line in process.stdout or ():
+            lines.append(line)
+            fits += bool(re.match(r"\[\d+/\d+\]", line))
+            if sys.stderr.isatty():
+                print(f"\r{fits:,} fits done", end="", file=sys.stderr)
+    if sys.stderr.isatty():
+        print(file=sys.stderr)
+    write_text("".join(lines), log)
+    if process.returncode:
+        errors = dict.fromkeys(line.removeprefix("Error: ") for line in lines if line.startswith("Error: "))
+        raise InputError(f"{''.join(errors or lines[-15:])}The whole output is in {log}.")

@@ -1,0 +1,41 @@
+"""Each learner's mean curve, beside the yardsticks'."""
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.typing import ColorType
+
+from relurates.plots.loglog import finish
+from relurates.plots.style import mark_incomplete, panels, shared_legend
+
+
+def learning_curves(curves: pd.DataFrame, cells: pd.DataFrame) -> Figure:
+    """A panel for each problem and γ. Yardsticks are dashed."""
+    groups = curves.groupby(["problem", "gamma"], sort=False)
+    is_single = groups.ngroups == 1
+    figure, grid = panels(groups.ngroups, height=3.8 if is_single else 2.4)
+    if is_single:
+        figure.set_figwidth(6)
+    names = [name for name in curves["variant"].unique() if name != "constant"]
+    palette = sns.color_palette("colorblind" if len(names) <= 10 else "husl", len(names))
+    colours: dict[str, ColorType] = dict(zip(names, palette, strict=True)) | {"constant": "grey"}
+    for axes, ((problem, gamma), panel) in zip(grid, groups, strict=True):
+        for variant, curve in panel.groupby("variant", sort=False):
+            draw_mean(axes, curve, colours[variant], "network" if variant == "default" else variant)
+        title = rf"{problem}, $\gamma = {gamma:g}$" if gamma else problem
+        if gamma and pd.notna(proxy_error := panel.iloc[0].get("proxy_error")):
+            title += "\n" + rf"without $\Phi_0$'s own error of {proxy_error:.1%}"
+        finish(axes, "training size $n$", panel["measure"].iloc[0], title)
+    return mark_incomplete(shared_legend(figure), cells)
+
+
+def draw_mean(axes: Axes, curve: pd.DataFrame, colour: ColorType, label: str) -> None:
+    """A mean of zero stands at its upper limit, as a triangle."""
+    seen = curve[curve["risk"] > 0]
+    style = "--" if curve["yardstick"].iloc[0] else "-"
+    axes.plot(seen["n"], seen["risk"], style, color=colour, marker="o", markersize=3, label=label)
+    low = seen["risk_low"].clip(lower=seen["risk"] / 3)  # a log axis has no room for an interval that reaches zero
+    axes.fill_between(seen["n"], low, seen["risk_high"], color=colour, alpha=0.12, linewidth=0)
+    zeros = curve[curve["risk"] == 0]
+    axes.plot(zeros["n"], zeros["risk_high"], "v", color=colour, markerfacecolor="none", markersize=4)

@@ -1,0 +1,69 @@
+"""What the report says first of each user's table: its rows, its classes and its columns."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from relurates.studies.learning.tables import as_written
+from relurates.studies.study import Tables
+
+MAX_NAMED = 10
+
+
+def opening(tables: Tables) -> tuple[list[str], Tables]:
+    if "rows" not in tables:
+        return [], {}
+    sentences = []
+    shown = {}
+    for problem in tables["rows"]["problem"].unique():
+        rows, columns, learners = (of_problem(tables[name], problem) for name in ("rows", "columns", "learners"))
+        sentences += [f"{problem}: {size_and_task(rows, columns)}", *cautions(rows, columns)]
+        listed = columns[["column", "role", "remark"]].assign(column=columns["column"].map(as_written))
+        shown[f"Columns of {problem}"] = listed
+        shown[f"Learners on {problem}"] = learners[["variant", "learner"]]
+    return sentences, shown
+
+
+def of_problem(table: pd.DataFrame, problem: str) -> pd.DataFrame:
+    return table[table["problem"] == problem]
+
+
+def count(rows: pd.DataFrame, group: str) -> int:
+    return int(rows.loc[rows["group"] == group, "rows"].sum())
+
+
+def named(names: pd.Series) -> str:
+    more = f" and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else ""
+    return ", ".join(f"“{as_written(name)[:60]}”" for name in names[:MAX_NAMED]) + more
+
+
+def size_and_task(rows: pd.DataFrame, columns: pd.DataFrame) -> str:
+    label = named(columns.loc[columns["role"] == "label", "column"])
+    features = columns["role"].isin(["number", "category", "date"]).sum()
+    left_out = f"{count(rows, 'left out'):,} left out" if count(rows, "left out") else "none left out"
+    text = f"{count(rows, 'used'):,} rows used, {left_out}; {features:,} {'feature' if features == 1 else 'features'}. "
+    classes = rows[rows["group"] == "class"]
+    if classes.empty:
+        return text + f"Regression on {label}."
+    shares = [
+        f"{as_written(name)[:60]} {size / count(rows, 'used'):.1%}"
+        for name, size in classes[["name", "rows"]].to_numpy()
+    ]
+    more = ", …" if len(shares) > 2 * MAX_NAMED else ""
+    return text + f"Classification of {label} into {len(classes)} classes: {', '.join(shares[: 2 * MAX_NAMED])}{more}."
+
+
+def cautions(rows: pd.DataFrame, columns: pd.DataFrame) -> Iterator[str]:
+    """All that was left out or looks wrong."""
+    for reason, size in rows.loc[rows["group"] == "left out", ["name", "rows"]].to_numpy():
+        yield f"Left out {size:,} {'row' if size == 1 else 'rows'} where {reason}."
+    for remark, group in columns[columns["role"] == "left out"].groupby("remark", sort=False):
+        yield f"Left out the {'column' if len(group) == 1 else 'columns'} {named(group['column'])} ({remark})."
+    for remark in columns.loc[columns["role"] == "label", "remark"].dropna():
+        yield f"In the label, {remark}."
+    if copies := count(rows, "copies"):
+        repeat = "row repeats" if copies == 1 else "rows repeat"
+        yield f"{copies:,} {repeat} another beyond chance. Copies stay on one side of each split."
+    if len(giveaways := columns.loc[columns["gives_label_away"], "column"]):
+        advice = "List a column under `ignore` if it is not known beforehand."
+        yield f"The label can be read from {named(giveaways)} alone. {advice}"

@@ -1,0 +1,63 @@
+"""The tables that both studies of learning curves make from their gathered cells."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+Named = Iterator[tuple[str, pd.DataFrame]]
+
+POINT = ["problem", "variant", "gamma", "n"]
+
+
+def split_cells(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:
+    """cells.csv and yardsticks.csv, and the description of each user's table."""
+    is_yardstick = cells["variant"].isin(description["yardsticks"])
+    plain = cells.drop(columns="class_errors", errors="ignore")
+    yield "cells.csv", plain[~is_yardstick]
+    yield "yardsticks.csv", plain[is_yardstick]
+    if facts := description["facts"]:
+        yield "rows.csv", pd.concat(rows_table(own).assign(problem=name) for name, own in facts.items())[ROW_COLUMNS]
+        yield "columns.csv", pd.concat(columns_table(name, own) for name, own in facts.items())
+        yield "learners.csv", pd.DataFrame(description["learners"], columns=["problem", "variant", "learner"])
+        yield "class_errors.csv", class_errors_table(cells, facts)
+
+
+ROW_COLUMNS = ["problem", "group", "name", "rows"]
+
+
+def rows_table(facts: Mapping[str, Any]) -> pd.DataFrame:
+    rows = [("used", "", facts["rows"]), ("training", "", facts["training_rows"]), ("copies", "", facts["copies"])]
+    rows += [("class", as_plain_text(name), count) for name, count in facts["classes"].items()]
+    rows += [("left out", reason, count) for reason, count in facts["rows_left_out"].items()]
+    return pd.DataFrame(rows, columns=ROW_COLUMNS[1:])
+
+
+def columns_table(problem: str, facts: Mapping[str, Any]) -> pd.DataFrame:
+    columns = pd.DataFrame(facts["columns"])
+    columns["gives_label_away"] = columns["column"].isin(facts["giveaways"])
+    columns["column"] = columns["column"].map(as_plain_text)
+    columns.insert(0, "problem", problem)
+    return columns
+
+
+def class_errors_table(cells: pd.DataFrame, facts: Mapping[str, Any]) -> pd.DataFrame:
+    """Each class's error, as the mean over seeds."""
+    rows = []
+    measured = cells.assign(class_errors=cells.get("class_errors")).dropna(subset="class_errors")
+    for point, group in measured.groupby(POINT, sort=False):
+        errors = pd.DataFrame(list(group["class_errors"]), dtype=float).mean()
+        names = map(as_plain_text, facts[point[0]]["classes"])
+        rows += [(*point, name, error) for name, error in zip(names, errors, strict=True)]
+    return pd.DataFrame(rows, columns=[*POINT, "class", "error"])
+
+
+def as_plain_text(text: str) -> str:
+    """A spreadsheet would take some of a user's names for formulas. A leading apostrophe keeps them text."""
+    return f"'{text}" if re.match(r"'*[=+\-@\t\r]", text) and not re.fullmatch(r"[+-][\d.]+", text) else text
+
+
+def as_written(text: str) -> str:
+    """Undo `as_plain_text`."""
+    return text[1:] if re.match(r"'+[=+\-@\t\r]", text) else text

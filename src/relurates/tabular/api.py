@@ -1,0 +1,40 @@
+"""A user's table in a notebook."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pydantic import ValidationError
+
+from relurates.base.errors import InputError
+from relurates.tabular.keys import TableKeys
+from relurates.tabular.loading import LEFT_OUT, load
+
+
+def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.DataFrame, pd.Series]:
+    """The features and labels that the workflow takes from a file, not yet encoded.
+
+    `keys` are those of a table in the config, such as `header`, `classes`, `ignore` and `keep`. Features are floats,
+    times or text, with NaN where one is missing. Labels are numbers if the column holds numbers, and text if not.
+    A warning names the rows and columns that are left out unasked.
+    """
+    try:
+        table_keys = TableKeys.model_validate({"path": path, "label": label} | keys)
+    except ValidationError as error:
+        raise InputError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
+    table = load(table_keys, regression=None)
+
+    notes = [f"{count:,} rows are left out, since {reason}" for reason, count in table.rows_left_out.items()]
+    for name, remark in table.remarks.items():
+        if remark not in ("empty", "listed under `ignore`"):
+            notes.append(f"column {name!r}{' is left out' * (table.roles[name] == LEFT_OUT)}: {remark}")
+    if notes:
+        warnings.warn(f"{path}: " + ". ".join(notes) + ".", stacklevel=2)
+
+    labels = table.labels
+    if labels.dtype == "category":
+        labels = labels.astype("str")
+        numbers = pd.to_numeric(labels, errors="coerce")
+        labels = labels if numbers.hasnans else numbers
+    return table.features.reset_index(drop=True), labels.reset_index(drop=True)

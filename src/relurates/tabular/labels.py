@@ -1,0 +1,67 @@
+"""The label column, as classes or as numbers."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+import pandas as pd
+
+from relurates.base.errors import InputError
+from relurates.reading.layout import quoted
+from relurates.tabular.values import FEW_VALUES, as_categories, value_key
+
+MAX_CLASSES = 1000
+
+
+def looks_like_regression(labels: pd.Series) -> bool:
+    """Whether these are measurements: fractions of more than a few values, or whole numbers of many."""
+    if not pd.api.types.is_float_dtype(labels):
+        return False
+    is_whole = (labels.dropna() % 1 == 0).all()
+    return labels.nunique() > (FEW_VALUES if is_whole else min(10, max(2, len(labels) // 2)))
+
+
+def as_classes(labels: pd.Series, wanted: Sequence[object] | None) -> pd.Series:
+    """A categorical series, in which rows of classes that are not `wanted` are NaN.
+
+    Classes come in the order of `wanted`, or else sorted, with `no` and `false` as 0 and `yes` and `true` as 1.
+    """
+    names = as_categories(labels)
+    found = {value_key(name): name for name in names.dropna().unique()}
+    keys = [value_key(unicodedata.normalize("NFKC", str(value))) for value in wanted or ()]
+    for value, key in zip(wanted or (), keys, strict=True):
+        if key not in found:
+            raise InputError(f"it has no class {quoted(value)}. It has {listed(list(found.values()))}.")
+    classes = [found[key] for key in dict.fromkeys(keys) or sorted(found, key=sort_key)]
+    return names.where(names.isin(classes)).astype(pd.CategoricalDtype(classes))
+
+
+def sort_key(key: str) -> tuple[float, str]:
+    with suppress(ValueError):
+        return float(key), key
+    return float("inf"), key
+
+
+def check_classes(labels: pd.Series) -> None:
+    classes = list(labels.cat.categories)
+    if len(classes) < 2:
+        raise InputError(f"it has only one class to learn: {listed(classes)}.")
+    if len(classes) > min(MAX_CLASSES, max(FEW_VALUES, len(labels) / 2)):
+        raise InputError(
+            f"its {len(classes):,} values in {len(labels):,} rows are too many for classes. A label of numbers "
+            "belongs under `regression.problems`."
+        )
+
+
+def near_twins(labels: pd.Series) -> list[list[str]]:
+    """Groups of classes whose names differ only in punctuation at their end."""
+    groups = defaultdict(list)
+    for name in as_categories(labels).dropna().unique():
+        groups[re.sub(r"[\s.,;:!_]+$", "", value_key(name)).replace(" ", "").replace("_", "")].append(name)
+    return [names for names in groups.values() if len(names) > 1]
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(map(quoted, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")

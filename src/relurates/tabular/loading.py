@@ -1,0 +1,195 @@
+"""From a user's file to features and labels, with a record of all that was decided on the way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from relurates.base.errors import InputError
+from relurates.reading.formats import read_file
+from relurates.reading.layout import no_column, plain, quoted
+from relurates.tabular import labels as labelling
+from relurates.tabular.keys import TableKeys
+from relurates.tabular.roles import identifier_reason, is_coded
+from relurates.tabular.values import MISSING, MISSING_FEATURE, as_categories, cleaned, decimal_mark, typed
+
+MAX_LISTED_FAULTS = 20
+LEFT_OUT = "left out"
+
+
+@dataclass
+class LoadedTable:
+    features: pd.DataFrame  # of floats, times and text, with NaN where a value is missing
+    labels: pd.Series  # floats for regression, and otherwise categorical
+    roles: dict[str, str]  # of each of the file's columns: label, number, category, date or LEFT_OUT
+    remarks: dict[str, str]  # by column
+    rows_left_out: dict[str, int]  # by reason
+
+
+@dataclass
+class Faults:
+    """All that is wrong with a table, to be reported at once."""
+
+    messages: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def noting(self, prefix: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            text = str(error)
+            self.messages.append(f"{prefix}{', ' if text.startswith('row ') else ': '}{text}" if prefix else text)
+
+    def raise_any(self, keys: TableKeys) -> None:
+        shown = self.messages[:MAX_LISTED_FAULTS]
+        if len(self.messages) > len(shown):
+            shown.append(f"and {len(self.messages) - len(shown):,} more")
+        if shown:
+            raise InputError(f"{keys.path}:" + (" " if len(shown) == 1 else "\n  - ") + "\n  - ".join(shown))
+
+
+def load(keys: TableKeys, regression: bool | None) -> LoadedTable:
+    """With `regression` unset, the label's values decide."""
+    loader = Loader(keys)
+    labels = loader.read_labels(regression)
+    features = loader.read_features(labels.index)
+    loader.faults.raise_any(keys)
+    roles = {name: loader.roles.get(name, LEFT_OUT) for name in loader.frame}
+    return LoadedTable(features, labels, roles, loader.remarks, loader.rows_left_out)
+
+
+class Loader:
+    def __init__(self, keys: TableKeys) -> None:
+        self.keys = keys
+        self.faults = Faults()
+        self.roles: dict[str, str] = {}
+        self.remarks: dict[str, str] = {}
+        self.rows_left_out: dict[str, int] = {}
+        self.decimal: str = keys.decimal or "."
+
+        self.read(as_text=keys.decimal == ",")
+        if not keys.decimal:
+            with self.faults.noting():
+                text = {name: column for name, column in self.columns.items() if column.dtype == "str"}
+                has_fractions = any(c.dtype == float and (c % 1 > 0).any() for c in self.columns.values())
+                self.decimal = decimal_mark(text, self.frame.attrs.get("separator"), has_fractions)
+            if self.decimal == "," and len(text) < len(self.columns):
+                self.read(as_text=True)  # pandas has taken 1.300 for a fraction
+
+    def read(self, as_text: bool) -> None:
+        keys = self.keys
+        frame = read_file(keys, as_text)
+        self.file_names = list(frame.columns)
+        for key in ("label", "ignore", "keep", "categories"):
+            for name in [keys.label] if key == "label" else getattr(keys, key):
+                if plain(name) not in map(plain, frame.columns):
+                    self.faults.messages.append(no_column(key, name, self.file_names))
+        if (count := list(map(plain, frame.columns)).count(plain(keys.label))) != 1:
+            self.faults.messages += [f"{count} columns are called {quoted(keys.label)}"] * (count > 1)
+            self.faults.raise_any(keys)
+
+        self.frame = frame.set_axis(unique_names(self.file_names), axis="columns")
+        self.label = next(name for name in self.frame if plain(name) == plain(keys.label))
+        own_marks = {mark.strip().lower() for mark in keys.missing}
+        label_marks = (MISSING | own_marks) - {str(value).lower() for value in keys.classes or ()}
+        self.columns = {
+            name: cleaned(column, label_marks if name == self.label else MISSING_FEATURE | own_marks)
+            for name, column in self.frame.items()
+            if name == self.label or not self.is_listed(name, keys.ignore)
+        }
+
+    @staticmethod
+    def is_listed(name: str, names: list[str]) -> bool:
+        return plain(name) in map(plain, names)
+
+    def parsed(self, name: str) -> pd.Series:
+        column = self.columns[name]
+        if self.is_listed(name, self.keys.categories) or self.frame[name].dtype == "category":
+            return as_categories(column)
+        if column.dtype == "str":
+            column = typed(column, self.decimal, self.keys.day_first)
+        if column.dtype == float and np.isinf(column).any():
+            row = column.index[np.isinf(column)][0]
+            raise InputError(f"row {row}: the value is infinite. Correct it, or list the column under `ignore`.")
+        return column
+
+    def read_labels(self, regression: bool | None) -> pd.Series:
+        """The labels of the rows that are used."""
+        labels = self.columns[self.label]
+        is_blank = pd.DataFrame(self.columns).isna().all(axis="columns")
+        labels = self.without(labels[~is_blank], "the label is missing")
+        self.roles[self.label] = "label"
+        with self.faults.noting(f"column {quoted(self.label)}"):
+            if labels.empty:
+                raise InputError("no row has a label.")
+            if regression is not False and not self.keys.classes:
+                numbers = self.parsed(self.label)[labels.index]
+                if regression or labelling.looks_like_regression(numbers):
+                    return self.checked_numbers(numbers)
+            if twins := labelling.near_twins(labels):
+                groups = "; ".join(labelling.listed(names) for names in twins)
+                self.remarks[self.label] = f"these count as different classes, but may be meant as one: {groups}"
+            labels = self.without(labelling.as_classes(labels, self.keys.classes), "the label is not among `classes`")
+            labelling.check_classes(labels)
+        return labels
+
+    @staticmethod
+    def checked_numbers(labels: pd.Series) -> pd.Series:
+        if labels.dtype != float:
+            raise InputError(f"{quoted(labels.iloc[0])} is not a number. Classes belong under `margin.problems`.")
+        if labels.nunique() < 2:
+            raise InputError("it has only one value.")
+        return labels
+
+    def without(self, labels: pd.Series, reason: str) -> pd.Series:
+        if count := int(labels.isna().sum()):
+            self.rows_left_out[reason] = count
+        return labels.dropna()
+
+    def read_features(self, rows: pd.Index) -> pd.DataFrame:
+        candidates = {}
+        for name in self.frame.columns.drop(self.label):
+            if name not in self.columns:
+                self.remarks[name] = "listed under `ignore`"
+                continue
+            self.columns[name] = self.columns[name][rows]
+            if self.columns[name].isna().all():
+                self.remarks[name] = "empty"
+                continue
+            with self.faults.noting(f"column {quoted(name)}"):
+                candidates[name] = self.parsed(name)
+
+        features = pd.DataFrame(candidates, rows)
+        distinct_rows = features.drop_duplicates() if len(features) < 10**5 else features
+        for position, name in enumerate(candidates):
+            if reason := self.reason_to_leave_out(name, distinct_rows, position):
+                self.remarks[name] = f"{reason}; list it under `keep` to use it"
+                del features[name]
+                continue
+            if is_coded(name, features[name]):
+                features[name] = as_categories(features[name])
+            self.roles[name] = {"f": "number", "M": "date"}.get(features[name].dtype.kind, "category")
+        if features.columns.empty and not self.faults.messages:
+            reasons = "; ".join(f"{quoted(name)} is {remark}" for name, remark in self.remarks.items())
+            self.faults.messages.append(f"no column is left as a feature. {reasons[:500]}")
+        return features
+
+    def reason_to_leave_out(self, name: str, features: pd.DataFrame, position: int) -> str | None:
+        if self.is_listed(name, self.keys.keep + self.keys.categories):
+            return None
+        if name in self.frame.attrs.get("saved_index", ()):
+            return "the saved index"
+        file_name = self.file_names[self.frame.columns.get_loc(name)]
+        if not file_name and position > 0:
+            return "it has no name"
+        return identifier_reason(file_name, features, position, is_named=self.keys.header is not False)
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """A column without a name, or with that of an earlier one, gets its number."""
+    unique: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        unique[name if name and name not in unique else f"{name} (column {number})".strip()] = None
+    return list(unique)

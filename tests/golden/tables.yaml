@@ -1,0 +1,18 @@
+# The parts that only tables use. See config.yaml.
+
+margin:
+  run: [birds]
+  training: {max_epochs: 20}
+  yardsticks: [constant, linear, boosting, neighbours, svm]
+  variants:
+    default: {}
+    named: {learner: {estimator: sklearn.naive_bayes.GaussianNB}}
+    own: {learner: {path: tests/golden/model.py, fit_options: {epochs: 3}}}
+  problems:
+    birds: {path: examples/penguins.csv, label: island, measure: balanced, sizes: 150, seeds: 1}
+
+regression:
+  models: [shallow, kernel_ridge]
+  training: {max_epochs: 20}
+  problems:
+    mass: {path: examples/penguins.csv, label: body_mass_g, sizes: 150, seeds: 1}

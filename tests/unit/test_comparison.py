@@ -1,0 +1,55 @@
+"""The intervals of curves.csv and comparisons.csv, by simulation, and what is said of them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from relurates.curves.comparison import mean_curves, paired_differences
+from relurates.studies.learning.sentences import winners
+from relurates.studies.learning.tables import as_plain_text, as_written
+
+ERRORS = {"a": 0.20, "b": 0.23}
+
+
+def simulate(rng, problem, seeds, is_data_set):
+    """Two learners that mostly err on the same rows. Each seed tests on 200 of a table's 500, or on fresh ones."""
+    rows = []
+    hardness = rng.random(500)
+    for seed in range(seeds):
+        tested = rng.choice(hardness, 200, replace=False) if is_data_set else rng.random(200)
+        for variant, error in ERRORS.items():
+            risk = np.mean(tested < error + 0.01 * rng.normal())
+            rows.append((problem, variant, 0, 10, seed, risk, np.sqrt(risk * (1 - risk) / 200)))
+    return pd.DataFrame(rows, columns=["problem", "variant", "gamma", "n", "seed", "risk", "risk_se"])
+
+
+@pytest.mark.parametrize(("seeds", "fraction"), [(3, 0), (3, 0.4), (10, 0.4), (30, 0.4)])
+def test_the_intervals_cover_the_risks_of_the_distribution(seeds, fraction):
+    rng = np.random.default_rng(0)
+    cells = pd.concat(simulate(rng, problem, seeds, fraction > 0) for problem in range(400))
+    fractions = dict.fromkeys(range(400), fraction)
+    curves = mean_curves(cells, fractions)
+    assert 0.92 < curves["variant"].map(ERRORS).between(curves["risk_low"], curves["risk_high"]).mean() < 0.995
+    pairs = paired_differences(cells, fractions)
+    assert ((pairs["difference_low"] <= -0.03) & (pairs["difference_high"] >= -0.03)).mean() > 0.92
+    assert set(pairs["winner"].dropna()) == {"a"}
+
+
+def test_the_words_name_a_winner_only_where_it_beats_every_other():
+    risks = {"default": [0.4, 0.21, 0.1, 0.05], "linear": [0.3, 0.21, 0.2, 0.2], "constant": [0.5] * 4}
+    rows = [
+        {"variant": variant, "n": 10**power, "seed": seed, "risk": risk + 1e-3 * (seed - 1) * len(variant)}
+        for variant, curve in risks.items()
+        for power, risk in enumerate(curve, 1)
+        for seed in range(3)
+    ]
+    cells = pd.DataFrame(rows).assign(problem="p", gamma=0, risk_se=0.01)
+    assert winners(mean_curves(cells, {"p": 0}), paired_differences(cells, {"p": 0})) == (
+        "At n = 10, linear wins. At n = 100, no learner clearly wins. From n = 1,000 to 10,000, the network wins."
+    )
+
+
+@pytest.mark.parametrize("name", ["=1+1", "@SUM(A1)", "-x", "'=quoted", "-1", "'1'", "plain"])
+def test_a_users_name_is_no_formula_in_a_spreadsheet(name):
+    assert as_written(as_plain_text(name)) == name
+    assert as_plain_text(name)[0] not in "=@+-" or name == "-1"

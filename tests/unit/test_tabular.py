@@ -1,0 +1,204 @@
+"""A table's encoding, its copied rows and its split, and what learners make of them."""
+
+import keras
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from project import ROOT
+from sklearn.metrics import balanced_accuracy_score, recall_score
+
+from relurates import InputError, Network, model_inputs
+from relurates.learners.learner import Learner
+from relurates.learners.network import NetworkLearner
+from relurates.problems.kinds.table import Table
+from relurates.problems.pool import training_count
+from relurates.problems.regression_table import RegressionTable
+from relurates.problems.split import hold_out_groups
+from relurates.problems.user_table import default_sizes
+from relurates.tabular.copies import copy_groups
+from relurates.tabular.encoding import make_encoder
+from relurates.tabular.keras_encoder import with_encoder
+from relurates.tabular.roles import giveaways
+from relurates.training.checkpoint import Checkpoint
+from relurates.training.protocols import PROTOCOLS
+
+NETWORK = NetworkLearner.model_validate(PROTOCOLS["table"])
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def prepared(folder, frame, seed=0, kind=Table, **keys):
+    frame.to_csv(folder / "data.csv", index=False)
+    problem = kind(path=folder / "data.csv", label="y", **keys)
+    facts = problem.inspect()
+    problem = problem.with_facts(facts)
+    np.save(folder / "pool.npy", problem.draw_pool([], seed))
+    return problem.population(folder, seed, 0), facts
+
+
+def risk(folder, frame, learner=NETWORK, **keys):
+    """The mean over three splits, at the largest n."""
+    risks = []
+    for seed in range(3):
+        (own := folder / str(len(list(folder.iterdir())))).mkdir()
+        population, facts = prepared(own, frame, seed, **keys)
+        sample = population.sample(facts["training_rows"])
+        [fit] = learner.fit_stack([sample], [Checkpoint(own / "none.npz", np.inf)])
+        risks.append(population.measure(fit.predict, sample)["risk"])
+    return np.mean(risks)
+
+
+def shifted_classes(rng, rows, positives):
+    """The best rule has a known error: the classes are normal, and 2 apart."""
+    y = np.arange(rows) < positives
+    return pd.DataFrame({"a": rng.normal(size=rows) + 2 * y, "b": rng.normal(size=rows), "y": y})
+
+
+def test_the_network_nears_the_best_error_of_overlapping_classes(tmp_path, rng):
+    assert risk(tmp_path, shifted_classes(rng, 3000, 600)) == pytest.approx(0.112, abs=0.015)
+
+
+@pytest.mark.parametrize("learner", [NETWORK, *(Learner.kinds()[kind]() for kind in ("linear", "svm"))])
+def test_under_the_balanced_measure_learners_near_the_best_balanced_error(tmp_path, rng, learner):
+    assert risk(tmp_path, shifted_classes(rng, 4000, 200), learner, measure="balanced") == pytest.approx(
+        0.159, abs=0.04
+    )
+
+
+def test_a_few_wild_rows_do_not_flatten_the_columns(tmp_path):
+    frame = pd.read_csv(ROOT / "examples/breast_cancer.csv").rename(columns={"diagnosis": "y"})
+    frame.loc[[5, 200, 400], frame.columns != "y"] = -9999
+    assert risk(tmp_path, frame) < 0.05
+
+
+def test_the_network_learns_many_classes_and_numbers_in_their_own_units(tmp_path, rng):
+    x = rng.normal(size=(1500, 2))
+    frame = pd.DataFrame(x, columns=["a", "b"])
+    assert risk(tmp_path, frame.assign(y=(np.angle(x @ [1, 1j]) // (np.pi / 3)).astype(int))) < 0.05
+    price = 5e5 + 1e4 * (np.abs(x[:, 0]) + 0.3 * rng.normal(size=1500))
+    assert risk(tmp_path, frame.assign(y=price), kind=RegressionTable) == pytest.approx(0.09e8, rel=0.2)
+
+
+def test_copies_do_not_let_a_learner_score_by_memory(tmp_path, rng):
+    rows = pd.DataFrame(rng.random((60, 30))).assign(y=np.arange(60) % 2)
+    assert risk(tmp_path, pd.concat([rows] * 10), Learner.kinds()["neighbours"]()) > 0.35
+
+
+def latent_classes(rng):
+    """Twenty yes/no columns that mostly agree."""
+    return (rng.random((2000, 1)) < 0.5) ^ (rng.random((2000, 20)) < 0.05)
+
+
+@pytest.mark.parametrize(
+    ("draw", "copied"),
+    [
+        (lambda rng: np.tile(rng.random((60, 2)), (10, 1)), 540),
+        (lambda rng: np.tile(rng.integers(2, size=(60, 30)), (10, 1)), 540),
+        (lambda rng: np.tile(np.column_stack([rng.random(60), rng.integers(2, size=(60, 3))]), (3, 1)), 120),
+        (lambda rng: rng.random((500, 5))[[*range(500), *range(50)]], 50),
+        (lambda rng: rng.integers(2, size=(600, 3)), 0),
+        (lambda rng: rng.integers(5, size=(3000, 5)), 0),
+        (latent_classes, 0),
+        (lambda rng: np.where(rng.random((2000, 1)) < 0.3, 0, rng.random((2000, 6))), 0),  # one very common row
+    ],
+)
+def test_copies_are_told_from_repeats_by_chance(rng, draw, copied):
+    features = pd.DataFrame(draw(rng), dtype=float)
+    groups = copy_groups(features, features[0] > 0.5)
+    assert len(groups) - len(set(groups)) == pytest.approx(copied, abs=0.005 * len(groups))
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(1, 6)), min_size=1, max_size=40), st.floats(0.1, 0.9))
+def test_a_split_keeps_groups_whole_and_never_holds_out_more_than_planned(strata_and_sizes, fraction):
+    strata, sizes = np.transpose(strata_and_sizes)
+    groups = np.repeat(np.cumsum(sizes) - sizes, sizes)
+    strata = np.repeat(strata, sizes)
+    held_out = hold_out_groups(strata, groups, fraction, np.random.default_rng(0))
+    assert not set(groups[held_out]) & set(groups[~held_out])
+    for stratum in set(strata):
+        rows = (strata == stratum).sum()
+        planned = min(rows - 1, round(fraction * rows))
+        assert planned - 6 < held_out[strata == stratum].sum() <= planned
+
+
+@given(st.integers(8, 10**7))
+def test_default_sizes_reach_all_training_rows(rows):
+    sizes = default_sizes(rows)
+    assert sizes[-1] == rows and 5 <= len(sizes) <= 9 and sizes[0] <= rows / 3
+
+
+def test_a_column_that_gives_the_label_away_is_named(rng):
+    y = pd.Series(rng.integers(3, size=500))
+    features = pd.DataFrame(
+        {
+            "honest": y + 0.5 * rng.normal(size=500),
+            "score": (y == 1) + 2.0 * (y == 2) + 0.9 * rng.random(500),
+            "code": y.map({0: "c", 1: "a", 2: "b"}).astype("str"),
+            "noise": rng.random(500),
+        }
+    )
+    assert giveaways(features, y.astype("category")) == ["score", "code"]
+    assert giveaways(features, np.exp(features["noise"])) == ["noise"]
+
+
+def test_nothing_is_fitted_on_held_out_rows_and_smote_leaves_them_alone(tmp_path, rng):
+    frame = pd.DataFrame({"a": rng.normal(size=100), "c": rng.choice(["u", "v"], 100), "y": np.arange(100) < 20})
+    pool = np.array(prepared(tmp_path, frame)[0].pool)
+    problem = Table(path=tmp_path / "data.csv", label="y")
+    encoded = problem.encoder(0).transform(frame[["a", "c"]]).astype("f4")
+    is_held_out = np.isin(encoded[:, 0], pool["x"][60:, 0])
+    frame.loc[is_held_out, ["a", "c"]] = [[1e6 + row, "new"] for row in range(40)]
+    np.testing.assert_array_equal(prepared(tmp_path, frame)[0].pool["x"][:60], pool["x"][:60])
+    grown = prepared(tmp_path, frame, smote=True)[0].pool
+    assert (training_count(grown), len(grown)) == (2 * 94, 2 * 94 + 40) and grown["label"][-40:].sum() == 8
+
+
+def test_each_classes_error_and_the_balanced_error_are_scikit_learns(tmp_path, rng):
+    frame = pd.DataFrame({"a": rng.normal(size=500), "y": rng.choice(3, 500, p=[0.7, 0.2, 0.1])})
+    population, _ = prepared(tmp_path, frame, measure="balanced")
+    test = population.pool[population.first_test :]
+
+    def predict(x):
+        return np.digitize(x[:, 0], [0, 1])
+
+    measured = population.measure(predict, population.sample(10))
+    assert measured["class_errors"] == pytest.approx(1 - recall_score(test["label"], predict(test["x"]), average=None))
+    expected = 1 - balanced_accuracy_score(test["label"], predict(test["x"]))
+    assert measured["risk"] == pytest.approx(expected) == measured["balanced_error"]
+    assert not measured["one_class"]
+    assert population.measure(lambda x: np.zeros(len(x), int), population.sample(10))["one_class"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "keys", "message"),
+    [(19, {}, "too few rows"), (90, {"gammas": 1}, "needs two classes"), (24, {"smote": True}, "`smote` needs 6")],
+)
+def test_a_table_that_cannot_be_run_says_why(tmp_path, rng, rows, keys, message):
+    with pytest.raises(InputError, match=message):
+        prepared(tmp_path, pd.DataFrame({"a": rng.random(rows), "y": np.arange(rows) % 3}), **keys)
+
+
+@pytest.mark.parametrize("columns", [["stamp", "gaps", "flat"], ["stamp", "gaps", "day/time", "few", "many"], ["few"]])
+def test_a_saved_keras_model_encodes_raw_rows_as_the_workflow_does(tmp_path, rng, columns):
+    frame = pd.DataFrame(
+        {
+            "stamp": 1.7e9 + 10 * rng.standard_cauchy(400),
+            "gaps": np.where(rng.random(400) < 0.2, np.nan, rng.random(400)),
+            "flat": 5.0,
+            "day/time": pd.Series(pd.to_datetime(1.7e9 + 1e8 * rng.random(400), unit="s")).mask(rng.random(400) < 0.1),
+            "few": pd.Series(rng.choice(["a", "é", None], 400), dtype="str").mask(np.arange(400) > 390, "unseen"),
+            "many": pd.Series(rng.integers(100, size=400)).astype("str"),
+        }
+    )[columns]
+    encoder = make_encoder(frame).fit(frame[:300])
+    encoded = encoder.transform(frame)
+    assert np.abs(encoded).max() < 8
+    network = Network.glorot((encoded.shape[1], 5, 1), rng)
+    with_encoder(network.to_keras(), encoder).save(tmp_path / "model.keras")
+    outputs = keras.saving.load_model(tmp_path / "model.keras")(model_inputs(frame))
+    np.testing.assert_allclose(outputs[:, 0], network(encoded), atol=1e-4)
