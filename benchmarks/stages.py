@@ -133,7 +133,13 @@ def aggregation(size: int, folder: Path) -> Work:
             name: dict.fromkeys(rows["problem"], value) for name, value in (("test_fractions", 0), ("measures", ""))
         }
         made |= tables.rate_tables(
-            made["cells.csv"], made["yardsticks.csv"], margins, [], [1e-2, 1e-3, 1e-4], **problems
+            made["cells.csv"],
+            made["yardsticks.csv"],
+            margins,
+            [],
+            [],
+            wishes={"target_risks": None, "budget": None},
+            **problems,
         )
         for name, table in made.items():
             write_csv(table, folder / "margin" / name)

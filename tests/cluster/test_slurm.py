@@ -63,12 +63,13 @@ def test_the_smoke_run_survives_a_cancelled_job_and_equals_a_local_run(slurm, sm
     try:
         early = wait_for(lambda: cluster.files("results/smoke/margin/cells/**/gamma*.json"), seconds=400)
         queue = subprocess.check_output([slurm / "bin/squeue", "--noheader", "--format", "%i %k"], text=True)
-        subprocess.run([slurm / "bin/scancel", re.search(r"(\d+) rule_train", queue)[1]], check=True)
+        subprocess.run([slurm / "bin/scancel", *re.findall(r"(\d+) rule_train", queue)], check=True)
         finish(run)
     finally:
         run.kill()
 
-    first, second = submissions(slurm, "train")
+    *earlier, second = submissions(slurm, "train")
+    [first] = [line for line in earlier if re.search(r"--comment \S+", second)[0] + " " in line]
     assert "--gpus" not in first
     assert request(second, "--mem") > request(first, "--mem")
     assert request(second, "-t") > request(first, "-t")

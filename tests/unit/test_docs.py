@@ -43,6 +43,7 @@ def test_the_api_page_runs_and_names_everything(tmp_path, monkeypatch):
     text = (ROOT / "docs/api.md").read_text()
     assert [name for name in relurates.__all__ if name not in text] == []
     shutil.copytree(ROOT / "docs/findings", tmp_path / "results")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.S)), names)

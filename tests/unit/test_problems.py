@@ -87,6 +87,34 @@ def test_the_exponents_interval_covers():
     assert np.mean([fit.low <= 2.5 <= fit.high for fit in fits]) == pytest.approx(0.95, abs=0.015)
 
 
+@pytest.mark.parametrize("count", [1000, 30_000])
+@pytest.mark.parametrize("far", [1, 5])
+def test_the_exponent_is_that_of_the_few_points_near_the_boundary(count, far):
+    rng = np.random.default_rng(0)
+    fits = [estimate_margin(rng.random(count) + far * (rng.random(count) > 0.05)) for _ in range(200)]
+    assert np.mean([fit.low <= 1 <= fit.high for fit in fits]) > 0.9
+
+
+def test_rounded_distances_keep_their_exponent_and_a_gap_has_none():
+    distance = np.random.default_rng(0).random(10_000)
+    assert estimate_margin(distance.round(3)).exponent == pytest.approx(1, abs=0.1)
+    assert np.isnan(estimate_margin(1 + distance).exponent) and np.isnan(estimate_margin(np.ones(50)).exponent)
+
+
+@pytest.mark.parametrize("gamma", [0.0, 1.0, 5.0])
+def test_a_known_boundarys_exponent_uses_the_whole_nearest_tenth(sphere, graph, gamma):
+    for population in (sphere(gamma), graph(gamma)):
+        assert population.measured.points == len(population.test) // 10
+
+
+@pytest.mark.parametrize("shift", [0, 0.1])
+def test_label_noise_is_the_floor_of_the_counted_and_the_weighted_risk(tmp_path, shift):
+    population = prepared(Sphere(dim=3, noise=0.2, train_pool=40_000, test_pool=100_000, **GRID), tmp_path)(0)
+    measured = population.measure(lambda x: np.linalg.norm(x, axis=1) - 0.5 - shift, population.sample(20_000))
+    errors = [measured["train_error"], measured["test_errors"] / measured["test_size"], measured["risk"]]
+    assert errors == pytest.approx([0.2 + 0.6 * shift] * 3, abs=0.01)
+
+
 @pytest.mark.parametrize("gamma", [0.644, 5.0])
 @pytest.mark.parametrize("risk", [1e-2, 1e-5, 1e-9])
 def test_the_weighted_risk_of_a_sphere_that_is_too_large(sphere, gamma, risk):

@@ -1,4 +1,4 @@
-"""Slopes, their intervals and needed sample sizes, by simulation from known power laws."""
+"""Slopes and their intervals, by simulation from known power laws."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from relurates.base.errors import InputError
-from relurates.curves.needed_size import backtest, needed_size
 from relurates.curves.rate import Rate, fit_rate
 
 SIZES = np.array([499, 782, 1368, 2993, 8192, 28038])
@@ -95,17 +94,3 @@ def test_verdicts(low, high, verdict):
 def test_a_zero_without_a_limit_is_refused():
     with pytest.raises(InputError, match="needs a `limit`"):
         fit_rate([1, 2, 3], [1, 0.1, 0])
-
-
-def test_the_needed_size_inverts_a_power_law():
-    inside, outside = (needed_size(SIZES, 5 * SIZES**-0.7, target) for target in (2e-2, 1e-4))
-    assert (inside.n, outside.n) == pytest.approx([250 ** (1 / 0.7), 50_000 ** (1 / 0.7)], rel=0.01)
-    assert outside.extrapolated and not inside.extrapolated
-    assert needed_size(SIZES, 1e-3 * SIZES**0.1, 1e-4).n == np.inf
-
-
-@pytest.mark.parametrize("seeds", [1, 3])
-def test_the_backtest_covers_the_hidden_size(seeds):
-    rng = np.random.default_rng(3)
-    runs = [backtest(*simulate(rng, seeds), np.full(seeds * len(SIZES), np.nan)) for _ in range(300)]
-    assert np.mean([run["covered"] for run in runs]) > 0.92

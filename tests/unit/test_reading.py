@@ -44,6 +44,8 @@ def with_first_column(name, values):
         CLEAN.replace("Out come", "outcome").replace(",", "   "),
         CLEAN.replace(",", ", ").replace("20", '"20"'),
         CLEAN.replace("1300", '"1,300"').replace("-", "−"),
+        CLEAN.replace("-0.25", "(0.25)"),
+        CLEAN.replace("-0.25", "0.25-"),
         CLEAN.replace("20", "$20").replace("1300", '"$1,300"').replace(",7", ",$7"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),

@@ -17,10 +17,10 @@ from relurates.studies.regression.study import CURVE
 SIZES = np.array([100, 200, 400, 800])
 # Each seed's curve is an exact power law with a slope of its own.
 SLOPES = np.array([-0.9, -1.0, -1.2])
-PROBLEMS = {"test_fractions": {"p": 0}, "measures": {"p": "error"}}
+PROBLEMS = {"test_fractions": {"p": 0}, "measures": {"p": "error"}, "wishes": {"target_risks": [0.02], "budget": None}}
 
 
-def margin_tables(independent, gamma=2.0, changes=None):
+def margin_tables(independent, gamma=2.0, changes=None, noisy=()):
     rows = [
         {"n": n, "seed": seed, "risk": 5 * n**slope} for (seed, slope), n in itertools.product(enumerate(SLOPES), SIZES)
     ]
@@ -31,7 +31,7 @@ def margin_tables(independent, gamma=2.0, changes=None):
     made = dict(margin.cell_tables(cells.assign(one_class=False, risk_se=0.0), {"yardsticks": [], "facts": {}}, []))
     measured = {"margin_exponent": 6.0, "kind": "k", "fitted_within": 1, "distance": "exact", "proxy_error": np.nan}
     margins = pd.DataFrame([curve | measured])
-    return dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, independent, [1e-4], **PROBLEMS))
+    return dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, independent, noisy, **PROBLEMS))
 
 
 def test_only_problems_with_a_known_boundary_have_independent_cells():
@@ -62,12 +62,14 @@ def test_the_bounds_and_counts_of_a_margin_curve(gamma, theory):
     assert (rate.points, rate.failed_fits, rate.skipped, rate.missing) == (11, 1, 1, 0)
 
 
-def test_the_needed_size_and_the_backtest_invert_the_mean_law():
-    tables = margin_tables(independent=[])
-    assert tables["sample_sizes.csv"]["n"][0] == pytest.approx((1e-4 / 5) ** (1 / SLOPES.mean()), rel=0.01)
-    [backtest] = tables["backtest.csv"].itertuples()
-    assert backtest.hidden_risk == pytest.approx(5 * 800 ** SLOPES.mean())
-    assert backtest.hidden_n == 800 and backtest.n == pytest.approx(800, rel=0.01) and backtest.covered
+def test_the_needed_size_is_that_of_the_mean_curve():
+    sizes = margin_tables(independent=[])["sample_sizes.csv"]
+    assert np.mean(5 * sizes["n"][0] ** SLOPES) == pytest.approx(0.02, rel=0.01)
+
+
+def test_noisy_labels_get_no_verdict():
+    [rate] = margin_tables([], noisy=["p"])["rates.csv"].itertuples()
+    assert rate.verdict == "not_applicable"
 
 
 @pytest.mark.parametrize(("exponents", "reach"), [([2.0], 0.5), ([1.99, 2.0, 2.01], 0.5), ([1.6, 2.0, 2.4], 0.99365)])

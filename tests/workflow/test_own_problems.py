@@ -84,7 +84,7 @@ def test_the_custom_example_and_an_edit_to_its_file(project):
     for file, old, new in (("ring.py", "- 0.3", "- 0.25"), ("sizes.py", "0.1", "0.12")):
         project.edit(f"examples/{file}", old, new)
         jobs, cells = project.planned(*arguments, **options)
-        assert (jobs["pool"], cells) == (1, 4)
+        assert (jobs["pool"], cells) == (1, 6)
         project.edit(f"examples/{file}", new, old)
 
 

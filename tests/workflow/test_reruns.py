@@ -195,10 +195,15 @@ def test_a_second_config_leaves_nothing_of_the_first_among_its_own(trained):
     (trained / "second.yaml").write_text(second + "seeds: 1, test_pool: 999}}, training: {max_epochs: 1}}}")
     trained.run(TABLE, config="second.yaml")
     with pytest.warns(UserWarning, match="another config.*margin/rates.csv"):
-        assert load_results(trained / "results")["margin"].keys() == {"cells", "environments"}
+        assert load_results(trained / "results")["margin"].keys() == {"cells", "yardsticks", "environments"}
 
     trained.run(config="second.yaml")
-    left = {path.stem for path in figures.iterdir()} - {"fig7_risk", "fig7_test_error", "margin_mass"}
+    left = {path.stem for path in figures.iterdir()} - {
+        "fig7_risk",
+        "fig7_test_error",
+        "margin_mass",
+        "learning_curves",
+    }
     assert left == {"fig1_points_other", "fig5_filter_other", "fig1_points_for_my_talk"}
     with pytest.warns(UserWarning, match="construction/cells.csv"):
         [(study, tables)] = load_results(trained / "results").items()

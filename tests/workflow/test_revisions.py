@@ -43,7 +43,7 @@ def test_every_part_gives_its_golden_numbers(tmp_path):
 def test_released_cells_are_reused_whole(released):
     stored = released.files()
     output = released.run(TABLE, "results/regression/cells.csv")
-    assert "Training" not in output and "Fitting" not in output
+    assert "Rule: train" not in output and "Rule: fit" not in output
     assert released.files() == stored
     rows = [*released.cells().to_dict("records"), *released.cells("results/regression/cells.csv").to_dict("records")]
     assert len(rows) == len(stored) - 1 == 7

@@ -75,7 +75,10 @@ def test_a_study_runs_only_what_was_asked_for(smoke, tmp_path):
 def test_load_cells_has_the_rows_of_every_study(smoke, tables):
     stored = load_cells(smoke / "results/smoke")
     for study, column in zip(STUDIES, ("risk", "error", "error", "risk"), strict=True):
-        assert sorted(stored.query("study == @study")[column]) == sorted(tables[study]["cells"][column])
+        shown = [
+            risk for name in ("cells", "yardsticks") if name in tables[study] for risk in tables[study][name][column]
+        ]
+        assert sorted(stored.query("study == @study")[column]) == sorted(shown)
 
 
 def test_a_second_run_has_nothing_to_do_and_snakemakes_report_has_captions(smoke, tmp_path):

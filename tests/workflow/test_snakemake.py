@@ -36,7 +36,7 @@ def test_another_workflow_uses_all_rules_under_its_own_names(parent, trained):
     assert "Nothing to be done" in parent.run()
     assert parent.planned("--forcerun", "rr_train")[1] == 6
     assert parent.planned("rr_all")[0].keys() >= {"rr_page", "rr_margin_figures"}
-    assert "rr_margin_rates (Fit each curve's slope" in parent.run("--list-rules")
+    assert "rr_margin_rates (Average, compare and forecast the curves" in parent.run("--list-rules")
     assert "GPU-hours" in parent.run("rr_plan", "--set-resources", "rr_train:gpu=1")
 
     (parent / parent.cells()["path"][0]).unlink()

@@ -23,7 +23,8 @@ def curve(project, *arguments, fails=False):
 
 def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(project):
     output = curve(project, "examples/penguins.csv", "--label", "Species")
-    assert output.startswith("Classification") and len(output.splitlines()) < 30
+    assert output.startswith("Classification") and len(output.splitlines()) < 60
+    assert "10× the data" in output and re.search(r"To reach [\d.]+:\n  [\w ]+: measured, at about n = \d+", output)
     assert "344 rows used, none left out; 7 features" in output and "Adelie 44.2%" in output
     tables = rr.load_results(project / "results/penguins")["margin"]
     last = tables["curves"].query("n == n.max()").set_index("variant")
@@ -119,7 +120,8 @@ def test_coin_flips_get_no_sample_size_and_a_failed_first_network_does_not_stop_
     """)
     assert re.search(r"Φ0's own held-out error is (4[4-9]|5[0-5])\.\d%", project.run())
     tables = rr.load_results(project / "results")["margin"]
-    assert tables["sample_sizes"].query("gamma > 0")["n"].isna().all()
+    assert set(tables["sample_sizes"]["gamma"]) == {0}
+    assert "forecast" not in set(tables["sample_sizes"].query("problem == 'coins' and target_risk < 0.3")["answer"])
     for name in ("cells", "rates", "curves"):
         assert tables[name].query("problem == 'coins'")["proxy_error"].between(0.44, 0.56).all()
     assert tables["rates"].set_index(["problem", "gamma"])["verdict"]["coins", 0] == "not_applicable"

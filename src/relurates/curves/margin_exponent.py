@@ -1,4 +1,8 @@
-"""Estimate the exponent in the margin condition μ(dist ≤ ε) ≤ C·ε^γ."""
+"""Estimate the exponent in the margin condition μ(dist ≤ ε) ≤ C·ε^γ.
+
+Where the mass within ε follows a power law, the spacings i·log(d[i+1] / d[i]) of the sorted distances are independent
+and exponential with the mean 1/γ. Hill's estimator averages them, and a change in their mean shows where the law ends.
+"""
 
 from dataclasses import dataclass
 
@@ -10,6 +14,10 @@ from relurates.base.errors import InputError
 
 TAIL_SHARE = 0.1
 MIN_TAIL = 20
+# Twice the log-likelihood ratio that counts as a change. An exact power law passes it in about 1% of samples.
+CHANGE = 18
+# A gradual bend is noticed well after it starts to bias the estimate, so only this share of the way there is used.
+TRUSTED_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -24,21 +32,52 @@ class MarginExponent:
 
 
 def estimate_margin(distance: ArrayLike) -> MarginExponent:
-    """Hill's estimator on the nearest tenth of the points, and on no fewer than 20 where there are so many.
+    """Hill's estimator on the nearest points, as far as they follow one power law, and at most on the nearest tenth.
 
-    If the mass within ε follows a power law that far, the sum of k log-ratios is Gamma(k)/γ, which gives an
-    exact interval. Distances of zero mark dropped points and are left out. With under 3 others it is NaN.
+    Distances of zero mark dropped points and are left out. It is NaN with under 3 others, or if no power law fits.
     """
     distance = np.asarray(distance, float)
     if distance.ndim != 1 or not (np.isfinite(distance) & (distance >= 0)).all():
         raise InputError("distances must be a list of finite numbers that are not negative")
     distance = distance[distance > 0]
-    count = min(len(distance) - 1, max(MIN_TAIL, int(TAIL_SHARE * len(distance))))
-    if count < 2:
+    most = min(len(distance) - 1, max(MIN_TAIL, int(TAIL_SHARE * len(distance))))
+    if most < 2:
         return MarginExponent()
-    nearest = np.partition(distance, count)
-    total = np.log(nearest[count] / nearest[:count]).sum()
-    if total == 0:
+    nearest = untied(distance)[: most + 1]
+    totals = np.cumsum(np.arange(1, most + 1) * np.diff(np.log(nearest)))
+
+    count = unchanged_count(totals)
+    if count < most:
+        count = max(min(2 * count // 3, MIN_TAIL), int(TRUSTED_SHARE * count))
+        if nearest[count] < 2 * nearest[0]:  # the points start abruptly, after a gap around the boundary
+            return MarginExponent()
+    total = totals[count - 1]
+    if count < 2 or total == 0:
         return MarginExponent()
     low, high = scipy.special.gammaincinv(count, [0.025, 0.975]) / total
     return MarginExponent(float((count - 1) / total), float(low), float(high), count, float(nearest[count]))
+
+
+def untied(distance: np.ndarray) -> np.ndarray:
+    """The sorted distances. Those that rounding has made equal are spread over the step below their value."""
+    values, counts = np.unique(distance, return_counts=True)
+    steps = np.diff(values, prepend=0)
+    steps = np.minimum(steps, np.append(steps[1:], steps[-1] if len(values) > 1 else 0))
+    later_ties = np.repeat(np.cumsum(counts), counts) - np.arange(1, len(distance) + 1)
+    return np.repeat(values, counts) - later_ties * np.repeat(steps / counts, counts)
+
+
+def unchanged_count(totals: np.ndarray) -> int:
+    """How many spacings come before the first sign of a change. `totals` are their running sums."""
+    most = len(totals)
+    unchanged = 0
+    for count in np.unique(np.geomspace(min(4, most), most, 60).round().astype(int)):
+        if totals[count - 1] > 0:
+            before = np.unique(np.linspace(0.1 * count, count, 10).astype(int).clip(1, count - 1))
+            share = np.clip(totals[before - 1] / totals[count - 1], 1e-12, 1 - 1e-12)
+            expected = before / count
+            ratios = before * np.log(expected / share) + (count - before) * np.log((1 - expected) / (1 - share))
+            if 2 * ratios.max() > CHANGE:
+                break
+        unchanged = count
+    return int(unchanged)

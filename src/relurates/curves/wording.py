@@ -23,3 +23,16 @@ def digits(value: float) -> str:
 
 def span_of(low: float, high: float) -> str:
     return f"{digits(low)} to {digits(high)}"
+
+
+def rounded_size(size: float) -> str:
+    """Two significant digits."""
+    return f"{float(f'{size:.2g}'):,.0f}"
+
+
+def learner_name(variant: str) -> str:
+    return "the network" if variant == "default" else variant
+
+
+def curve_name(problem: str, gamma: float) -> str:
+    return f"{problem} at γ = {gamma:g}" if gamma else problem

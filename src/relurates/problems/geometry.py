@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -15,7 +15,7 @@ from relurates.problems.classification import ClassificationProblem, PoolSize
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import make_pool
 from relurates.problems.population import FilteredPopulation
-from relurates.problems.problem import Facts, Workload
+from relurates.problems.problem import Facts, Predictor, Sample, Workload
 from relurates.problems.risk import Labelled, Weighted
 
 # The weighted estimate leaves out this much mass next to the boundary.
@@ -40,6 +40,8 @@ class GeometricProblem(ClassificationProblem):
     """Test points before the filter."""
     risk_points: Annotated[Whole, Field(ge=100, le=10**8)] = 65_536
     """Points of the weighted risk estimate."""
+    noise: Annotated[float, Field(ge=0, lt=0.5)] = 0
+    """The chance that a label is flipped. It is the least risk that any learner can have."""
 
     @abstractmethod
     def place(self, offset: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -93,7 +95,19 @@ class GeometricPopulation(FilteredPopulation):
     def points(self, rows: np.ndarray, rng: np.random.Generator) -> Labelled:
         label = self.pool["label"][rows]
         offset = np.where(label, 1, -1) * self.distance(rows)
-        return self.problem.place(offset, rng).astype(np.float32), label
+        x = self.problem.place(offset, rng).astype(np.float32)
+        if self.problem.noise:
+            label = label ^ (rng.random(len(label)) < self.problem.noise)
+        return x, label
+
+    def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
+        """The weighted set has true labels. Noise adds a known amount to their risk, so it need not be drawn."""
+        measured = super().measure(predict, sample)
+        if noise := self.problem.noise:
+            measured["risk"] = noise + (1 - 2 * noise) * measured["risk"]
+            measured["risk_se"] *= 1 - 2 * noise
+            measured.pop("risk_limit", None)
+        return measured
 
     def weighted_set(self, size: int) -> Iterator[Weighted]:
         """Draw the distance's quantile level log-uniformly, so every decade of risk gets as many points."""

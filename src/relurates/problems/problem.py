@@ -80,7 +80,7 @@ class Problem(Section, ABC):
     is_table: ClassVar[bool] = False
     # The keys that do not decide the prepared data: they choose cells, say how those are tested, or name files.
     grid_keys: ClassVar[set[str]] = {"gammas", "sizes", "seeds"}
-    testing_keys: ClassVar[set[str]] = {"test_size", "risk_points", "measure"}
+    testing_keys: ClassVar[set[str]] = {"test_size", "risk_points", "measure", "noise"}
     file_keys: ClassVar[set[str]] = {"path", "depends"}
 
     @property

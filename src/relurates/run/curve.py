@@ -30,6 +30,7 @@ def parser() -> argparse.ArgumentParser:
     add("file", type=Path, help="CSV or other text, Excel, Parquet, .npz, ARFF or LIBSVM")
     add("--label", required=True, metavar="COLUMN", help="the column to predict; its number if there is no header")
     add("--target", type=float, action="append", metavar="RISK", help="an error that you would like to reach")
+    add("--budget", type=int, metavar="ROWS", help="a number of training rows that you could afford")
     add("--results", type=Path, metavar="DIR", help="where to write (default: results/ and the file's name)")
     add("--task", choices=TASKS, help="default: by the label's values")
     add("--measure", choices=["error", "balanced"], help="for classes; `balanced` weighs them alike")
@@ -72,7 +73,9 @@ def measure_curve(options: argparse.Namespace) -> None:
     table = {"kind": "table", "path": str(options.file), "label": options.label}
     table |= {key: value for key, value in given.items() if value is not None}
     task = options.task or choose_task(table)
-    values = config_values(TASKS[task], name, table, results, options.target)
+    values = config_values(
+        TASKS[task], name, table, results, {"target_risks": options.target, "budget": options.budget}
+    )
 
     study = load_config(yaml.safe_load(DEFAULT_CONFIG.read_bytes()) | values).study(TASKS[task])
     source = study.cells(Places(results, results))[0].source
@@ -108,9 +111,9 @@ def choose_task(table: dict[str, Any]) -> str:
     return "regression" if Loader(keys).read_labels(regression=None).dtype == float else "classification"
 
 
-def config_values(study: str, name: str, table: dict, results: Path, targets: list[float] | None) -> dict[str, Any]:
+def config_values(study: str, name: str, table: dict, results: Path, wishes: dict) -> dict[str, Any]:
     section: dict[str, Any] = {"run": [name]} if study == "margin" else {}
-    section |= {"target_risks": targets} if targets else {}
+    section |= {key: value for key, value in wishes.items() if value is not None}
     return {"results": str(results), "studies": [study], study: section | {"problems": {name: table}}}
 
 

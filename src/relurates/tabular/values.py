@@ -12,9 +12,9 @@ from relurates.reading.layout import quoted
 
 MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
 # In a label these could be a class.
-MISSING_FEATURE = MISSING | {"none", "-", ".", "nat"}
+MISSING_FEATURE = MISSING | {"none", "-", ".", "nat", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-WRITTEN_NUMBER = r"[$€£]?\s?[+−-]?\d[\d.,' ’]*(?:[eE][+-]?\d+)?\s?[%$€£]?"
+WRITTEN_NUMBER = r"\(?[$€£]?\s?[+−-]?\d[\d.,' ’]*(?:[eE][+-]?\d+)?\s?[%$€£)-]?"
 TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
 YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?" + TIME
 YEAR_LAST = r"\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?" + TIME
@@ -66,6 +66,7 @@ def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
         with suppress(ValueError):
             return text.astype("float64[pyarrow]").astype(float)
     text = text.str.replace("−", "-").str.strip("$€£% ")
+    text = text.str.replace(r"^\([$€£]?(.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)  # as accountants write negatives
     group = "[" + ("." if decimal == "," else ",") + "' ’]"
     is_grouped = text.str.fullmatch(rf"[+-]?[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:[{decimal}]\d*)?")
     text = text.mask(is_grouped, text.str.replace(group, "", regex=True))
@@ -86,7 +87,7 @@ def as_dates(text: pd.Series, day_first: bool | None) -> pd.Series:
     options = {"format": "mixed", "errors": "coerce", "utc": True}
     dates = pd.to_datetime(distinct.where(is_date & ~year_last), **options)
     dates = dates.where(~year_last, pd.to_datetime(distinct.where(year_last), dayfirst=bool(day_first), **options))
-    return text.map(dates.dt.tz_localize(None).set_axis(distinct))
+    return text.map(dates.dt.tz_localize(None).dt.as_unit("us").set_axis(distinct))
 
 
 def starts_with_day(dates: pd.Series) -> bool:
@@ -108,7 +109,7 @@ def typed(text: pd.Series, decimal: str, day_first: bool | None) -> pd.Series:
         wrong = text[parsed.isna()].dropna()
         has_few_others = len(wrong) <= (1 - MOSTLY) * text.count() or wrong.nunique() <= 3
         mixes_marks = parsed is numbers and parsed.count() and wrong.str.fullmatch(r"[+-]?\d+[.,]\d+").all()
-        if mixes_marks or (has_few_others and parsed.nunique() > FEW_VALUES):
+        if mixes_marks or (has_few_others and parsed.nunique() > min(FEW_VALUES, max(2, text.count() / 2))):
             more = f" (nor are {len(wrong) - 1:,} more)" if len(wrong) > 1 else ""
             raise InputError(
                 f"row {wrong.index[0]}: {quoted(wrong.iloc[0])} is not a {kind}, as the other values are{more}. "

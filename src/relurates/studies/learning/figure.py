@@ -1,4 +1,4 @@
-"""Each learner's mean curve, beside the yardsticks'."""
+"""Each learner's mean curve, beside the yardsticks', with its forecast and the targets."""
 
 import pandas as pd
 import seaborn as sns
@@ -6,11 +6,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.typing import ColorType
 
-from relurates.plots.loglog import finish
+from relurates.plots.loglog import explain, finish
 from relurates.plots.style import mark_incomplete, panels, shared_legend
+from relurates.studies.learning.sentences import of
 
 
-def learning_curves(curves: pd.DataFrame, cells: pd.DataFrame) -> Figure:
+def learning_curves(
+    cells: pd.DataFrame, curves: pd.DataFrame, forecasts: pd.DataFrame, sample_sizes: pd.DataFrame
+) -> Figure:
     """A panel for each problem and γ. Yardsticks are dashed."""
     groups = curves.groupby(["problem", "gamma"], sort=False)
     is_single = groups.ngroups == 1
@@ -23,11 +26,33 @@ def learning_curves(curves: pd.DataFrame, cells: pd.DataFrame) -> Figure:
     for axes, ((problem, gamma), panel) in zip(grid, groups, strict=True):
         for variant, curve in panel.groupby("variant", sort=False):
             draw_mean(axes, curve, colours[variant], "network" if variant == "default" else variant)
+        draw_outlook(axes, of(forecasts, problem, gamma), of(sample_sizes, problem, gamma), colours)
         title = rf"{problem}, $\gamma = {gamma:g}$" if gamma else problem
         if gamma and pd.notna(proxy_error := panel.iloc[0].get("proxy_error")):
             title += "\n" + rf"without $\Phi_0$'s own error of {proxy_error:.1%}"
         finish(axes, "training size $n$", panel["measure"].iloc[0], title)
     return mark_incomplete(shared_legend(figure), cells)
+
+
+def draw_outlook(
+    axes: Axes, forecasts: pd.DataFrame, sample_sizes: pd.DataFrame, colours: dict[str, ColorType]
+) -> None:
+    """Every learner's forecast, and the fan of the one that is expected to end lowest."""
+    for target in sample_sizes["target_risk"].unique():
+        axes.axhline(target, color="firebrick", linewidth=0.5, label="target")
+    forecasts = forecasts[forecasts["risk"] > 0]
+    if forecasts.empty:
+        return
+    for variant, own in forecasts.groupby("variant", sort=False):
+        axes.plot(own["n"], own["risk"], ":", color=colours[variant])
+    farthest = forecasts.drop_duplicates("variant", keep="last")
+    leader = farthest.loc[farthest["risk"].idxmin(), "variant"]
+    fan = forecasts[forecasts["variant"] == leader]
+    for low, high in (("risk_low", "risk_high"), ("lower_quartile", "upper_quartile")):
+        lowest = fan[low].clip(lower=fan["risk"] / 100)
+        axes.fill_between(fan["n"], lowest, fan[high], color=colours[leader], alpha=0.15, linewidth=0)
+    explain(axes, "forecast", ":")
+    explain(axes, "50% and 95% of the best", "-", linewidth=5, alpha=0.2)
 
 
 def draw_mean(axes: Axes, curve: pd.DataFrame, colour: ColorType, label: str) -> None:

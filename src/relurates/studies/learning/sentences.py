@@ -5,21 +5,14 @@ from itertools import groupby
 
 import pandas as pd
 
-from relurates.curves.wording import digits, span_of
+from relurates.curves.wording import curve_name, digits, learner_name, span_of
+from relurates.studies.learning import outlook_words
 from relurates.studies.learning.opening import cautions, of_problem, size_and_task
 from relurates.studies.learning.tables import as_written
 from relurates.studies.study import Tables
 
 # Classes count as unbalanced if the largest is this many times the smallest.
 UNBALANCED = 2
-
-
-def learner_name(variant: str) -> str:
-    return "the network" if variant == "default" else variant
-
-
-def curve_name(problem: str, gamma: float) -> str:
-    return f"{problem} at γ = {gamma:g}" if gamma else problem
 
 
 def of(table: pd.DataFrame, problem: str, gamma: float) -> pd.DataFrame:
@@ -37,22 +30,29 @@ def findings(tables: Tables) -> list[str]:
         parts = [winners(curves, of(tables["comparisons"], problem, gamma)), *caveats(tables, problem, gamma, curves)]
         if any(parts):
             sentences.append(f"{curve_name(problem, gamma)}: {' '.join(filter(None, parts))}")
-    return sentences
+    return sentences + outlook_words.backtest_sentences(tables["backtest"])
 
 
-def answer(tables: Tables) -> list[str]:
-    """A few plain lines for each user's table."""
+def answer(tables: Tables, is_asked: bool) -> list[str]:
+    """A few plain lines for each user's table. Other problems get one each, unless a target or budget `is_asked`."""
     lines = []
-    for problem in tables["rows"]["problem"].unique() if "rows" in tables else ():
+    own_tables = list(tables["rows"]["problem"].unique()) if "rows" in tables else []
+    for problem in own_tables:
         rows, columns = (of_problem(tables[name], problem) for name in ("rows", "columns"))
         lines += ["", f"{problem}: {size_and_task(rows, columns)}", *cautions(rows, columns)]
         for own_problem, gamma, curves in measured_curves(tables):
             if own_problem == problem:
                 lines += ["", *last_errors(curves, gamma), ""]
-                lines += [winners(curves, of(tables["comparisons"], problem, gamma))] * (
-                    curves["variant"].nunique() > 1
-                )
+                if verdict := winners(curves, of(tables["comparisons"], problem, gamma)):
+                    lines.append(verdict)
                 lines += caveats(tables, problem, gamma, curves)
+                lines += outlook_words.lines(of(tables["sample_sizes"], problem, gamma))
+
+    others = tables["sample_sizes"][~tables["sample_sizes"]["problem"].isin(own_tables)]
+    if not is_asked:
+        return lines + outlook_words.brief_lines(others)
+    for (problem, gamma), sizes in others.groupby(["problem", "gamma"], sort=False):
+        lines += ["", f"{curve_name(problem, gamma)}:", *outlook_words.lines(sizes)]
     return lines
 
 
@@ -142,7 +142,7 @@ def report_tables(tables: Tables) -> Tables:
             shown["Each class's error at the largest n"] = class_table(
                 errors.merge(last[["problem", "variant", "gamma", "n"]])
             )
-    return shown
+    return {**shown, **outlook_words.report_tables(tables["sample_sizes"])}
 
 
 def class_table(errors: pd.DataFrame) -> pd.DataFrame:

@@ -7,8 +7,10 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, model_validator
 
+from relurates.base.digests import digest
 from relurates.base.errors import InputError
-from relurates.base.settings import Name, Section, as_list
+from relurates.base.settings import Axis, Count, Name, Positive, Section, as_list
+from relurates.curves.quantile_network import WEIGHTS
 from relurates.learners.learner import Classifier, Learner, Regressor
 from relurates.learners.network import NetworkLearner
 from relurates.problems.classification import gamma_label
@@ -25,6 +27,10 @@ AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(Learner.choose)]
 YardstickName = Literal["constant", "linear", "boosting", "neighbours", "svm"]
 
 TABLE_YARDSTICKS = ("constant", "linear", "boosting")
+# An unfiltered cell's width follows the measured margin exponent, so the way of measuring it identifies the cell.
+EXPONENT_METHOD = {"measured_exponent": "on its own range"}
+# What the learning curves' figure shows.
+FIGURE_TABLES = ("cells", "curves", "forecasts", "sample_sizes")
 TABLE_OUTPUTS = ("rows.csv", "columns.csv", "learners.csv", "class_errors.csv")
 
 
@@ -51,6 +57,7 @@ class LearningStudy(Study):
     """A study of risk against n."""
 
     role: ClassVar[type[Classifier | Regressor]]
+    analysis_keys = {"target_risks", "budget"}
 
     protocol: Protocol | None = None
     """The defaults of `network` and `training`: `paper` or `table`. Unset, `table` for tables and regression."""
@@ -64,6 +71,10 @@ class LearningStudy(Study):
     """[Standard learners](../docs/learners.md#yardsticks) to compare with. Unset, `constant`, `linear` and `boosting` for a table, and `linear` for other problems."""  # noqa: E501
     keep_models: bool = False
     """Also [save each variant's models](../docs/results.md#saved-models)."""
+    target_risks: Axis[Positive] | None = None
+    """Risks that you [would like to reach](../docs/forecasts.md). Unset, they are chosen from each problem's curves."""
+    budget: Count | None = None
+    """A training size that you could afford. Each learner's risk is forecast there, with its chance of each target."""
 
     @model_validator(mode="after")
     def has_usable_variants(self) -> Self:
@@ -122,10 +133,11 @@ class LearningStudy(Study):
         for variant, learner in (learners | yardsticks).items():
             setup = self.setup(source, variant, learner, {"data": source.settings} | testing, variant in yardsticks)
             title = name if variant == "default" else f"{name} ({variant})"
+            unfiltered = replace(setup, keys=setup.keys | EXPONENT_METHOD) if learner.needs_exponent else setup
             for gamma, size, seed in product(gammas, problem.sizes, range(problem.seeds)):
                 curve = {"problem": name, "variant": variant, "dim": source.dim, "gamma": gamma}
                 yield LearningCell(
-                    setup=setup,
+                    setup=setup if gamma else unfiltered,
                     gamma=gamma,
                     size=size,
                     seed=seed,
@@ -154,18 +166,20 @@ class LearningStudy(Study):
             replaces=table_outputs,
         )
 
-    def learning_fitting(self, cells: list[Any], *more_tables: str, **arguments: Any) -> Step:
-        """Besides rates.csv: the mean curves, and their comparisons."""
+    def learning_fitting(self, cells: list[Any], **arguments: Any) -> Step:
+        """Besides rates.csv: the mean curves, their comparisons and their forecasts."""
         problems = {cell.parameters["problem"]: cell.source.problem for cell in cells}
         arguments["test_fractions"] = {name: getattr(problem, "test_fraction", 0) for name, problem in problems.items()}
         arguments["measures"] = {name: problem.risk_name for name, problem in problems.items()}
+        arguments["wishes"] = {"target_risks": self.target_risks, "budget": self.budget}
+        outlook = ("forecasts.csv", "sample_sizes.csv", "backtest.csv")
         return replace(
             self.fitting(),
-            description="Average and compare the curves, and fit their slopes.",
+            description="Average, compare and forecast the curves, and fit their slopes.",
             reads=self.inputs("cells", "yardsticks"),
-            makes=self.tables("rates.csv", "curves.csv", "comparisons.csv", *more_tables),
+            makes=self.tables("rates.csv", "curves.csv", "comparisons.csv", *outlook),
             arguments=arguments,
-            settings=arguments,
+            settings=[arguments, digest(WEIGHTS.read_text())],
         )
 
     def opening(self, tables: Tables) -> tuple[list[str], Tables]:
@@ -186,4 +200,4 @@ class LearningStudy(Study):
     def answer(self, tables: Tables) -> list[str]:
         from relurates.studies.learning.sentences import answer
 
-        return answer(tables)
+        return answer(tables, is_asked=bool(self.target_risks or self.budget))

@@ -61,8 +61,12 @@ def over_seeds(seeds: Sequence[MarginExponent]) -> dict[str, float]:
     """Average the seeds' exponents.
 
     The interval is Student's for that mean, or the mean of the seeds' own where that is wider. Seeds reuse a data
-    set's points, so their agreement alone would promise too much.
+    set's points, so their agreement alone would promise too much. There is none unless most seeds have a power law.
     """
+    fitted = [seed for seed in seeds if seed.points]
+    if len(fitted) <= len(seeds) / 2:
+        return {}
+    seeds = fitted
     exponents = [seed.exponent for seed in seeds]
     exponent = float(np.mean(exponents))
     low = float(np.mean([seed.low for seed in seeds]))

@@ -16,17 +16,21 @@ MAX_CURVES = 5  # in one panel
 
 
 def draw(
-    cells: pd.DataFrame, curves: pd.DataFrame, rates: pd.DataFrame, margin_mass: pd.DataFrame
+    cells: pd.DataFrame, rates: pd.DataFrame, margin_mass: pd.DataFrame, **outlook: pd.DataFrame
 ) -> Iterator[tuple[str, Figure]]:
-    yield "learning_curves", learning_curves(curves, cells)
-    cells = cells.merge(rates[["problem", "variant", "gamma", "theory"]])
-    yield "fig7_risk", error_against_n(cells, "risk", "risk (weighted estimate)")
-    counted = cells.assign(count=cells["test_errors"] / cells["test_size"], count_limit=3 / cells["test_size"])
-    yield "fig7_test_error", error_against_n(counted, "count", "error on the test set")
+    yield "learning_curves", learning_curves(cells, **outlook)
+    yield from figure_7(cells, rates)
     if len(measured := rates[rates["distance"] != "none"]):
         yield "margin_mass", mass_near_boundary(margin_mass, measured)
     if cells["variant"].nunique() > 1:
         yield "variants", variants(cells)
+
+
+def figure_7(cells: pd.DataFrame, rates: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
+    cells = cells.merge(rates[["problem", "variant", "gamma", "theory"]])
+    yield "fig7_risk", error_against_n(cells, "risk", "risk (weighted estimate)")
+    counted = cells.assign(count=cells["test_errors"] / cells["test_size"], count_limit=3 / cells["test_size"])
+    yield "fig7_test_error", error_against_n(counted, "count", "error on the test set")
 
 
 def error_against_n(cells: pd.DataFrame, error: str, label: str) -> Figure:
@@ -94,7 +98,7 @@ def variants(cells: pd.DataFrame) -> Figure:
 
 
 def mass_near_boundary(mass: pd.DataFrame, rates: pd.DataFrame) -> Figure:
-    """μ(dist ≤ ε) against ε, with the measured exponent drawn over the tenth that it is fitted to."""
+    """μ(dist ≤ ε) against ε, with the measured exponent drawn over the range that it is fitted to."""
     problems = rates.drop_duplicates(["problem", "gamma"]).groupby(["problem", "distance"], sort=False)
     figure, grid = panels(problems.ngroups)
     colours = shades(rates["gamma"])
@@ -103,13 +107,15 @@ def mass_near_boundary(mass: pd.DataFrame, rates: pd.DataFrame) -> Figure:
         for fit in fits.itertuples():
             curve = mass[(mass["problem"] == problem) & (mass["gamma"] == fit.gamma)]
             axes.plot(curve["distance"], curve["mass"], color=colours[fit.gamma])
-            if (tail := curve[curve["mass"] <= 0.1]).size and fit.margin_exponent > 0:
+            if (tail := curve[curve["distance"] <= fit.fitted_within]).size and fit.margin_exponent > 0:
                 end = tail.iloc[-1]
                 start = tail["mass"].iloc[0]
                 nearest = end["distance"] * (start / end["mass"]) ** (1 / fit.margin_exponent)
                 draw_slope(axes, (end["distance"], nearest), end["mass"], fit.margin_exponent, "black")
+                axes.plot(end["distance"], end["mass"], "|", color="black")
         name = "proxy distance" if distance == "proxy" else "distance"
         finish(axes, rf"{name} $\varepsilon$", r"$\mu(\mathrm{dist} \leq \varepsilon)$", problem)
     explain(grid[-1], "measured exponent", "--")
+    explain(grid[-1], "end of its range", "|")
     shared_legend(figure)
     return figure

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from relurates.curves.wording import with_interval
+from relurates.curves.wording import curve_name, with_interval
 
 
-def findings(rates: pd.DataFrame, backtest: pd.DataFrame) -> list[str]:
+def findings(rates: pd.DataFrame) -> list[str]:
     sentences = []
     if proxied := list(rates.loc[rates["distance"] == "proxy", "problem"].unique()):
         sentences.append(
@@ -15,13 +15,14 @@ def findings(rates: pd.DataFrame, backtest: pd.DataFrame) -> list[str]:
     if unjudged := list(rates.loc[rates["verdict"] == "not_applicable", "problem"].unique()):
         sentences.append(
             f"Theorem 3 needs two classes that a boundary separates. Nothing shows that for {', '.join(unjudged)} "
-            "without the margin filter, so no verdict is given there."
+            "wherever the labels are noisy or the margin filter is off, so no verdict is given there."
         )
-    covered = backtest["covered"].dropna()
-    if covered.size:
+    lawless = rates[(rates["distance"] != "none") & rates["margin_exponent"].isna()].drop_duplicates(
+        ["problem", "gamma"]
+    )
+    if names := [curve_name(problem, gamma) for problem, gamma in lawless[["problem", "gamma"]].to_numpy()]:
         sentences.append(
-            f"With each curve's largest size hidden, the interval for the samples needed held that size in "
-            f"{int(covered.sum())} of {len(covered)} curves."
+            f"No power law fits the mass near the boundary of {', '.join(names)}, so no exponent is given."
         )
     return sentences
 
@@ -37,26 +38,3 @@ def measured_exponents(rates: pd.DataFrame) -> dict[str, pd.Series]:
     if rates["proxy_error"].notna().any():
         remarks["Φ0's error"] = rates["proxy_error"].map("{:.1%}".format, na_action="ignore").fillna("")
     return remarks
-
-
-def samples_needed(sizes: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "problem": sizes["problem"],
-            "variant": sizes["variant"],
-            "gamma": [f"{gamma:g}" if gamma else "natural" for gamma in sizes["gamma"]],
-            "target risk": sizes["target_risk"].map("{:g}".format),
-            "n": sizes["n"].map(rounded_size).replace("no limit", "never"),
-            "95% interval": sizes["n_low"].map(rounded_size) + " to " + sizes["n_high"].map(rounded_size),
-            "basis": sizes["extrapolated"].map({True: "extrapolated", False: "within the sizes run"}),
-        }
-    )
-
-
-def rounded_size(size: float) -> str:
-    if pd.isna(size):
-        return "unknown"
-    if size == float("inf"):
-        return "no limit"
-    two_digits = float(f"{size:.2g}")
-    return f"{two_digits:,.0f}"

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, fie
 from relurates.base.settings import Axis, Fraction, Name, as_list
 from relurates.learners.learner import Classifier
 from relurates.problems.classification import ClassificationProblem
-from relurates.studies.learning.study import LearningStudy, Variant
+from relurates.studies.learning.study import FIGURE_TABLES, LearningStudy, Variant
 from relurates.studies.step import Output, Step
 from relurates.studies.study import Tables
 from relurates.sweep.cell import Cell
@@ -42,14 +42,13 @@ class Margin(LearningStudy):
         *["test_errors", "test_size", "risk", "risk_se", "risk_limit", "seconds", "reason", "device", "path", "model"],
         "one_class",
     ]
-    analysis_keys = {"target_risks"}
 
     problems: dict[Name, AnyProblem] = {}
     """The problems by name."""
     run: Annotated[list[str], Field(min_length=1), BeforeValidator(as_list)]
     """The problems to run. It is a list because a later config file merges mappings but replaces lists."""
-    target_risks: Axis[Fraction] = [1e-2, 1e-3, 1e-4]
-    """Risks for which the needed sample size is estimated."""
+    target_risks: Axis[Fraction] | None = None
+    """Risks that you [would like to reach](../docs/forecasts.md). Unset, they are chosen from each problem's curves."""
 
     @field_validator("run")
     @classmethod
@@ -77,19 +76,18 @@ class Margin(LearningStudy):
         problems = {source.name: source.problem for source in sources}
         data_sets = [name for name, problem in problems.items() if problem.distance_kind == "proxy"]
         is_filtered = any(any(problems[name].gammas) for name in data_sets)
+        noisy = [name for name, problem in problems.items() if getattr(problem, "noise", 0)]
 
         gathering = self.learning_gathering(cells)
         gathering = replace(
             gathering,
             reads=self.inputs("margins") if is_filtered else {},
-            arguments=gathering.arguments | {"data_sets": data_sets},
+            arguments=gathering.arguments | {"data_sets": data_sets, "noisy": noisy},
         )
         rates = self.learning_fitting(
             cells,
-            "sample_sizes.csv",
-            "backtest.csv",
             independent=[name for name, problem in problems.items() if problem.independent_cells],
-            target_risks=self.target_risks,
+            noisy=noisy,
         )
         rates = replace(rates, reads=rates.reads | self.inputs("margins"))
 
@@ -98,7 +96,7 @@ class Margin(LearningStudy):
         figures = replace(
             self.drawing("learning_curves", "fig7_risk", "fig7_test_error", *filter(optional.get, optional)),
             description="Draw the learning curves, Figure 7, and the mass near the boundary.",
-            reads=self.inputs("cells", "curves", "rates", "margin_mass"),
+            reads=self.inputs(*FIGURE_TABLES, "rates", "margin_mass"),
             replaces=self.figures(*optional),
         )
         steps = [self.exponents_step(sources), gathering, rates]
@@ -142,12 +140,7 @@ class Margin(LearningStudy):
     def findings(self, tables: Tables) -> list[str]:
         from relurates.studies.margin.sentences import findings
 
-        return super().findings(tables) + findings(tables["rates"], tables["backtest"])
-
-    def report_tables(self, tables: Tables) -> Tables:
-        from relurates.studies.margin.sentences import samples_needed
-
-        return {**super().report_tables(tables), "Samples needed": samples_needed(tables["sample_sizes"])}
+        return super().findings(tables) + findings(tables["rates"])
 
     def rate_remarks(self, rates: "pd.DataFrame") -> dict[str, Any]:
         from relurates.studies.margin.sentences import measured_exponents

@@ -18,9 +18,9 @@ Draw = Callable[[Axes, pd.DataFrame, ColorType, str], None]
 
 
 def draw(
-    cells: pd.DataFrame, curves: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame
+    cells: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame, **outlook: pd.DataFrame
 ) -> Iterator[tuple[str, Figure]]:
-    yield "learning_curves", learning_curves(curves, cells)
+    yield "learning_curves", learning_curves(cells, **outlook)
     cells = cells.merge(rates[[*CURVE, "theory"]])
     parts = cells.drop_duplicates([*CURVE, "n"]).merge(bias_variance.astype(cells[[*CURVE, "n"]].dtypes), "left")
     styles = {"the theorem's slope": "--"}

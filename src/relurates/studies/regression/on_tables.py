@@ -30,7 +30,7 @@ def rate_tables(cells: pd.DataFrame, yardsticks: pd.DataFrame, **problems: Any) 
     yield from curve_tables(cells, yardsticks, **problems)
 
 
-def draw(cells: pd.DataFrame, curves: pd.DataFrame) -> Iterator[tuple[str, "Figure"]]:
+def draw(cells: pd.DataFrame, **outlook: pd.DataFrame) -> Iterator[tuple[str, "Figure"]]:
     from relurates.studies.learning.figure import learning_curves
 
-    yield "learning_curves", learning_curves(curves, cells)
+    yield "learning_curves", learning_curves(cells, **outlook)

@@ -11,7 +11,7 @@ from relurates.base.settings import Axis, Count, Fraction, Name, Positive, Secti
 from relurates.learners.learner import Learner, Regressor
 from relurates.problems.regression_table import RegressionTable
 from relurates.problems.target import Target
-from relurates.studies.learning.study import LearningStudy, Variant
+from relurates.studies.learning.study import FIGURE_TABLES, LearningStudy, Variant
 from relurates.studies.step import Step
 from relurates.sweep.cell import Cell
 from relurates.sweep.identity import hashed_keys
@@ -238,7 +238,7 @@ class Regression(LearningStudy):
                 self.drawing("learning_curves"),
                 description="Draw the learning curves.",
                 function=f"{module}:draw",
-                reads=self.inputs("cells", "curves"),
+                reads=self.inputs(*FIGURE_TABLES),
                 replaces=self.figures("risk_vs_n", "bias_variance", "generalisation_gap"),
             ),
         ]
@@ -253,7 +253,7 @@ class Regression(LearningStudy):
         gap = ["generalisation_gap"] if "norm_constrained" in self.models else []
         figures = replace(
             self.drawing("learning_curves", "risk_vs_n", "bias_variance", *gap),
-            reads=self.inputs("cells", "curves", "rates", "bias_variance"),
+            reads=self.inputs(*FIGURE_TABLES, "rates", "bias_variance"),
             replaces=self.figures("generalisation_gap"),
         )
         table_1_1 = Step(

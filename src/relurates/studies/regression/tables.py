@@ -41,7 +41,7 @@ def rate_tables(
     **problems: Any,
 ) -> Named:
     """`theories` has each curve's columns and its `theory` slope."""
-    yield from curve_tables(cells, yardsticks, **problems)
+    yield from curve_tables(cells, yardsticks, independent=list(problems["measures"]), **problems)
     types = cells[CURVE].dtypes
     cells = cells.merge(pd.DataFrame(theories).astype(types), on=CURVE).assign(risk_limit=SMALLEST_RISK)
     rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own

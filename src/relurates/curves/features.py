@@ -1,0 +1,87 @@
+"""What the forecaster reads off a curve. No feature depends on the unit of the errors or of the sizes.
+
+With u = log(n / the largest n seen), heights are relative to the last one, and a `reach` is a u above 0.
+"""
+
+import numpy as np
+
+from relurates.curves.observed import Observed
+
+LOOKBACKS = np.array([0.35, 0.7, 1.05, 1.4, 2.1, 2.8, 3.5, 4.9])
+# Power laws with a floor, log(1 − s + s·e^(−b·u)), on a grid of the reducible share s and the exponent b.
+SHARES, EXPONENTS = (
+    grid.ravel()
+    for grid in np.meshgrid(
+        [0, 0.01, 0.03, 0.07, 0.13, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1], np.geomspace(0.08, 2.5, 22)
+    )
+)
+LEAST_NOISE = 0.002
+
+
+def laws(u: np.ndarray) -> np.ndarray:
+    """The height of each law of the grid at each u: shape (laws, len(u))."""
+    return np.log(1 - SHARES[:, None] + SHARES[:, None] * np.exp(-EXPONENTS[:, None] * u))
+
+
+def line(u: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[float, float, float]:
+    """The weighted least-squares line's height at 0, its slope, and the scatter about it."""
+    weights = weights / weights.sum()
+    centred = u - weights @ u
+    slope = (weights * centred) @ y / (weights @ centred**2)
+    height = weights @ y - slope * (weights @ u)
+    return height, slope, np.sqrt(weights @ (y - height - slope * u) ** 2)
+
+
+def average_law(u: np.ndarray, y: np.ndarray, variance: np.ndarray, reach: np.ndarray) -> list[np.ndarray]:
+    """Over the laws, each weighted by its likelihood: the mean and spread at each reach, and how well they fit."""
+    weights = 1 / variance
+    residuals = y - laws(u)
+    levels = residuals @ weights / weights.sum()
+    misfit = (residuals - levels[:, None]) ** 2 @ weights
+    # Student's likelihood, since the variances may all be too small.
+    likelihood = ((3 + misfit) / (3 + misfit.min())) ** (-(len(u) + 2) / 2)
+    posterior = likelihood / likelihood.sum()
+    predictions = levels[:, None] + laws(reach)
+    mean = posterior @ predictions
+    spread = np.sqrt(posterior @ (predictions - mean) ** 2)
+    whole = [np.log1p(misfit.min() / len(u)) / 2, posterior @ SHARES, np.sqrt(posterior[SHARES == 1].sum())]
+    return [mean, spread, *(np.full(len(reach), value) for value in whole)]
+
+
+def describe(curve: Observed, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The features (len(reach), features), and three simple forecasts (len(reach), 3) that the network blends."""
+    u = curve.log_size - curve.log_size[-1]
+    y = curve.height - curve.height[-1]
+    noise = np.maximum(curve.smooth_noise(), LEAST_NOISE)
+    roughness = max(curve.roughness(), LEAST_NOISE)
+
+    whole = line(u, y, np.ones(len(u)))
+    recent = [line(u, y, np.exp(u / memory) + 1e-6) for memory in (0.5, 1.2)]
+    bend = np.polyfit(u, y, 2)[0] if len(u) > 3 else 0.0
+    even = average_law(u, y, noise**2, reach)
+    late = average_law(u, y, (noise[-1] ** 2 + 0.01**2) * np.exp(-u / 2) + (0.015 * u**2) ** 2, reach)
+    forecasts = np.column_stack([whole[0] + whole[1] * reach, late[0], recent[1][0] + recent[1][1] * reach])
+
+    heights = [*np.interp(-LOOKBACKS, u, y), y.max(), y.min(), *whole[:2], *recent[0][:2], *recent[1][:2], 3 * bend]
+    nearness = np.exp(u / 0.7)
+    heights += [*curve.extremes[-1], *(nearness @ curve.extremes / nearness.sum())]
+    scales = [noise[-1], np.sqrt(np.mean(noise**2)), roughness, whole[2], recent[1][2], curve.shared_noise]
+    design = [
+        np.log(noise[-1] / noise.mean()),
+        np.log(-u[0]),
+        np.log(len(u)) - 2,
+        min(-u[-2], 2),
+        np.log(min(curve.repeats, 20)) / 2,
+        curve.repeats == 1,
+        curve.offset > 0,
+        np.tanh(np.log((whole[2] + LEAST_NOISE) / scales[1])),
+    ]
+    fixed = [*np.arcsinh(5 * np.array(heights)) / 2, *(np.log(np.array(scales) + LEAST_NOISE) / 1.5 + 2), *design]
+    varying = [
+        np.log(reach),
+        reach / 3,
+        *np.arcsinh(3 * np.array([*forecasts.T, *even[:2], late[1]])),
+        *even[2:],
+        *late[2:],
+    ]
+    return np.column_stack([np.tile(fixed, (len(reach), 1)), *varying]), forecasts

@@ -1,0 +1,110 @@
+"""The tables that say what more data would buy: forecasts.csv, sample_sizes.csv and backtest.csv."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from relurates.curves.outlook import HORIZON, Outlook, backtest
+from relurates.curves.quantile_network import MEDIAN
+from relurates.studies.learning.tables import Named
+
+MORE_DATA = {"2x": 2, "4x": 4, "10x": 10}
+SPOTS = [*MORE_DATA, "budget"]
+CURVE = ["problem", "variant", "dim", "gamma"]
+FORECAST_COLUMNS = [*CURVE, "n", "risk", "risk_low", "risk_high", "lower_quartile", "upper_quartile"]
+SIZE_COLUMNS = [
+    *[*CURVE, "target_risk", "answer", "n", "n_low", "n_high", "extrapolated", "reason", "best"],
+    *[f"chance_{spot}" for spot in SPOTS],
+    *["largest_n", "last_risk", "budget"],
+    *[f"risk_{spot}{end}" for spot in SPOTS for end in ("", "_low", "_high")],
+    *["floor_low", "floor_high"],
+]
+BACKTEST_COLUMNS = [*CURVE, "seen_n", "hidden_n", "hidden_risk", "risk", "risk_low", "risk_high", "width", "covered"]
+
+
+def outlook_tables(
+    cells: pd.DataFrame, highest: float, target_risks: Sequence[float] | None, budget: int | None
+) -> Named:
+    """`cells` has the variants and the yardsticks, with their `test_fraction`. No risk can be above `highest`."""
+    cells = cells.assign(limit=cells.get("risk_limit", np.nan)).astype({"risk": float, "limit": float})
+    # Φ0's filter drops the rows that it gets wrong, after which even coin flips look learnable.
+    is_filtered = (cells["gamma"] > 0) & pd.notna(cells.get("proxy_error", np.nan))
+    cells = cells[~is_filtered & (cells["variant"] != "constant")].dropna(subset="risk")
+
+    fans: list[dict[str, Any]] = []
+    answers: list[dict[str, Any]] = []
+    tests = []
+    for _, panel in cells.groupby(["problem", "gamma"], sort=False):
+        curves = dict(iter(panel.groupby(CURVE, sort=False)))
+        outlooks = {key: outlook_of(own) for key, own in curves.items()}
+        targets = target_risks or sensible_targets(list(outlooks.values()), highest)
+        for key, curve in curves.items():
+            names = dict(zip(CURVE, key, strict=True))
+            fans += [names | point for point in fan(outlooks[key], highest, budget)]
+            answers += [names | row for row in target_rows(outlooks[key], highest, targets, budget)]
+            tests.append(names | backtest(curve["n"], curve["risk"], curve["seed"]))
+    yield "forecasts.csv", pd.DataFrame(fans, columns=FORECAST_COLUMNS)
+    yield "sample_sizes.csv", with_best(pd.DataFrame(answers, columns=SIZE_COLUMNS))
+    yield "backtest.csv", pd.DataFrame(tests, columns=BACKTEST_COLUMNS)
+
+
+def outlook_of(curve: pd.DataFrame) -> Outlook:
+    """Seeds share a data set's own sampling error, which `curves.comparison` explains. It widens the forecast."""
+    last = curve[curve["n"] == curve["n"].max()]
+    variance = (last["test_fraction"] * last["risk_se"].astype(float).fillna(0) ** 2).mean()
+    relative_error = np.sqrt(variance) / (last["risk"].mean() or 1)
+    return Outlook.of(curve["n"], curve["risk"], curve["seed"], curve["limit"], relative_error)
+
+
+def sensible_targets(outlooks: list[Outlook], highest: float) -> list[float]:
+    """One a little above the best learner's last risk, and three below it. A steep curve's lie further down."""
+    best = min(outlooks, key=lambda outlook: outlook.limits[-1])
+    last = best.limits[-1]
+    if not last:
+        return []
+    kept = best.expected(10 * best.sizes[-1]).estimate / last if best.has_forecast else 1
+    shares = [1.2, min(0.9, kept**0.5), min(0.75, kept), min(0.5, kept**2)]
+    targets = {float(f"{share * last:.2g}") for share in shares}
+    return sorted((target for target in targets if 0 < target < highest), reverse=True)
+
+
+def quantiles_at(outlook: Outlook, sizes: np.ndarray, highest: float) -> np.ndarray:
+    """Columns for the median, the 95% interval and the quartiles. They are NaN where nothing can be said."""
+    expected = outlook.expected(sizes)
+    quartiles = expected.quantiles[:, [MEDIAN - 1, MEDIAN + 1]]
+    values = np.column_stack([expected.estimate, expected.low, expected.high, quartiles]).clip(max=highest)
+    values[sizes > outlook.sizes[-1] * (HORIZON if outlook.has_forecast else 1)] = np.nan
+    return values
+
+
+def fan(outlook: Outlook, highest: float, budget: int | None) -> Iterator[dict[str, Any]]:
+    if outlook.has_forecast:
+        largest = outlook.sizes[-1]
+        farthest = np.clip(budget or 0, 10 * largest, HORIZON * largest)
+        sizes = np.unique(np.geomspace(largest, farthest, 11).round())
+        for size, values in zip(sizes, quantiles_at(outlook, sizes, highest), strict=True):
+            yield dict(zip(FORECAST_COLUMNS[len(CURVE) :], (int(size), *values), strict=True))
+
+
+def target_rows(
+    outlook: Outlook, highest: float, targets: Sequence[float], budget: int | None
+) -> Iterator[dict[str, Any]]:
+    largest = int(outlook.sizes[-1])
+    spots = {name: multiple * largest for name, multiple in MORE_DATA.items()} | ({"budget": budget} if budget else {})
+    sizes = np.array(list(spots.values()))
+    shared: dict[str, Any] = {"largest_n": largest, "last_risk": outlook.means[-1], "budget": budget}
+    for spot, (risk, low, high, *_) in zip(spots, quantiles_at(outlook, sizes, highest), strict=True):
+        shared |= {f"risk_{spot}": risk, f"risk_{spot}_low": low, f"risk_{spot}_high": high}
+    shared["floor_low"], shared["floor_high"] = np.minimum(outlook.floor(), highest)
+    for target in sorted(targets, reverse=True):
+        chances = {f"chance_{spot}": chance for spot, chance in zip(spots, outlook.chance(target, sizes), strict=True)}
+        yield {"target_risk": target} | asdict(outlook.needed(target)) | chances | shared
+
+
+def with_best(sizes: pd.DataFrame) -> pd.DataFrame:
+    """A target's best learner reaches it first or, if none is expected to, has the lowest risk with more data."""
+    ranked = sizes.assign(n=sizes["n"].astype(float).fillna(np.inf)).sort_values(["n", "risk_10x", "last_risk"])
+    return sizes.assign(best=~ranked.duplicated(["problem", "gamma", "target_risk"]))
