@@ -38,6 +38,14 @@ def test_noisy_power_laws_are_followed(seeds, sizes):
     assert np.median(np.abs(misses)) < 0.1
 
 
+@pytest.mark.parametrize("exponent", [2, 5])
+def test_steep_power_laws_are_followed(exponent):
+    size, error, seed = simulate(np.random.default_rng(0), lambda n: n ** -float(exponent))
+    made = rr.forecast(size, error, 2**14, seed)
+    assert made.low < 2.0 ** (-14 * exponent) < made.high
+    assert np.log2(made.estimate / error[-1]) == pytest.approx(-3 * exponent, rel=0.1)
+
+
 def test_a_nearest_mean_classifier_under_label_noise_has_its_known_floor_and_future():
     """With classes at ±m in d dimensions, the rule sign(w·x) errs with the probability Φ(−w·m / ‖w‖)."""
     rng = np.random.default_rng(0)

@@ -18,6 +18,8 @@ LEAST_REACH = 0.3
 MOST_REACH = 7.0
 # Curves of other origins stray further than those that the networks were fitted to. Cross-validation sets this.
 WIDENING = 1.25
+# Few of those curves fall faster than this power of n. A steeper one is forecast through a root of its error.
+STEEPEST = 1.0
 LOW, HIGH = 1, -2
 
 
@@ -103,9 +105,11 @@ def heights(curve: Observed, log_size: np.ndarray) -> np.ndarray:
 
 def later_heights(curve: Observed, reach: np.ndarray) -> np.ndarray:
     """Beyond the farthest fitted reach, the lower quantiles go on falling as they have, and the others stay."""
-    features, forecasts = describe(curve, np.clip(reach, LEAST_REACH, MOST_REACH))
+    slope = np.polyfit(curve.log_size, curve.height, 1)[0]
+    steepness = max(1, -slope / STEEPEST)
+    features, forecasts = describe(curve.flattened(steepness), np.clip(reach, LEAST_REACH, MOST_REACH))
     fitted = np.mean([quantiles(layers, features, forecasts) for layers in fitted_networks()], axis=0)
     median = fitted[:, MEDIAN, None]
-    fitted = median + WIDENING * (fitted - median)
+    fitted = steepness * (median + WIDENING * (fitted - median))
     stretch = np.maximum(1, reach / MOST_REACH)[:, None]
     return np.where((fitted < 0) & (LEVELS <= 0.5), fitted * stretch, fitted)

@@ -1,6 +1,6 @@
 """A measured learning curve as the forecaster sees it: the log of the mean error at each size, and its noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -64,6 +64,11 @@ class Observed:
         noise = np.sqrt(mean(self.noise**2) / counts)
         extremes = np.column_stack([mean(side) for side in self.extremes.T])
         return Observed(log_size, height, noise, extremes, self.shared_noise, self.repeats, self.offset)
+
+    def flattened(self, root: float) -> "Observed":
+        """The curve of this root of the error."""
+        scaled = {name: getattr(self, name) / root for name in ("height", "noise", "extremes", "shared_noise")}
+        return replace(self, **scaled)
 
     def smooth_noise(self) -> np.ndarray:
         """Each size's noise, steadied by its neighbours'. Without repeats, it is the curve's own roughness."""

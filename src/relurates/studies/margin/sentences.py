@@ -14,8 +14,8 @@ def findings(rates: pd.DataFrame) -> list[str]:
         )
     if unjudged := list(rates.loc[rates["verdict"] == "not_applicable", "problem"].unique()):
         sentences.append(
-            f"Theorem 3 needs two classes that a boundary separates. Nothing shows that for {', '.join(unjudged)} "
-            "wherever the labels are noisy or the margin filter is off, so no verdict is given there."
+            "Theorem 3 needs two classes that a boundary separates. Nothing shows that for the unfiltered or noisy "
+            f"curves of {', '.join(unjudged)}, so they get no verdict."
         )
     lawless = rates[(rates["distance"] != "none") & rates["margin_exponent"].isna()].drop_duplicates(
         ["problem", "gamma"]
