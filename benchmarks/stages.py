@@ -84,19 +84,23 @@ def regressor(name: str, size: int, folder: Path) -> Work:
     return partial(getattr(relurates, f"{name}Regressor")(0.5, norm_scale=scale, standardise=False).fit, x, y)
 
 
-def paper_config(size: int, folder: Path) -> Path:
+def paper_config(size: int, folder: Path, grown: str = "mnist") -> Path:
+    """The paper's grid, with as many seeds of one problem as make `size` cells."""
     config = yaml.safe_load((ROOT / "config/paper.yaml").read_text())
-    config["margin"]["problems"]["mnist"]["seeds"] = size // 150 - 2
+    config["margin"]["run"] = list(dict.fromkeys(["sphere3", "sphere50", grown]))
+    seeds = size // 150 - len(config["margin"]["run"]) + 1
+    problems = config["margin"]["problems"]
+    problems[grown] = problems[grown] | {"seeds": seeds}  # a copy, since the spheres share one mapping
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     return folder / "config.yaml"
 
 
 @mock.patch("os.fsync", int)  # these files need not survive a crash
-def fill(size: int, folder: Path) -> list:
+def fill(size: int, folder: Path, grown: str = "mnist") -> list:
     """Result files with made-up risks, which take as long to read as real ones."""
     from relurates.sweep.store import write_result
 
-    cells = grid(read_config(paper_config(size, folder), folder))
+    cells = grid(read_config(paper_config(size, folder, grown), folder))
     for cell in cells:
         risks = {"risk": RNG.lognormal() / cell.size, "train_error": 0, "test_errors": 1, "test_size": 4837}
         write_result(cell, {"status": "converged"} | (risks if RNG.random() < 0.9 else risks | ZERO), "none")
@@ -108,8 +112,9 @@ def command(arguments: list[str], size: int, folder: Path) -> Work:
 
 
 def rerun(size: int, folder: Path) -> Work:
-    fill(size, folder)
-    run = command([f"{folder}/margin/cells.csv"], size, folder)
+    """On spheres, whose cells.csv needs no prepared data. MNIST's holds Φ0's error."""
+    fill(size, folder, "sphere3")
+    run = partial(timed, workflow(folder / "config.yaml", folder, f"{folder}/margin/cells.csv"))
     run()
     return run
 
