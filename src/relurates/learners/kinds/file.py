@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import JsonValue, field_validator
+from pydantic import field_validator
 
 from relurates.base.errors import InputError
 from relurates.base.settings import UserFile
+from relurates.learners.arguments import Arguments
 from relurates.learners.cost import Cost, unknown_cost
-from relurates.learners.kinds.estimator import read_value
 from relurates.learners.learner import Classifier, Fit, Regressor
 from relurates.learners.scikit import fit_estimator, save_estimator
 from relurates.problems.data_file import DataFile
@@ -27,7 +27,7 @@ class FileLearner(Classifier, Regressor):
 
     path: UserFile
     """A [file that defines `build()`](../docs/learners.md#your-own-file)."""
-    fit_options: dict[str, JsonValue] = {}
+    fit_options: Arguments = {}
     """For a Keras model: `epochs`, `batch_size`, `held_out` and `patience`."""
     depends: list[UserFile] = []
     """Files that yours reads, if a [trial run](../docs/own-data.md#a-boundary) does not find them."""
@@ -40,10 +40,10 @@ class FileLearner(Classifier, Regressor):
 
     @field_validator("fit_options")
     @classmethod
-    def read_values(cls, options: dict[str, Any]) -> dict[str, Any]:
+    def has_known_keys(cls, options: dict[str, Any]) -> dict[str, Any]:
         if unknown := options.keys() - {"epochs", "batch_size", "held_out", "patience"}:
             raise ValueError(f"has no key `{unknown.pop()}`. Allowed here: epochs, batch_size, held_out, patience")
-        return {name: read_value(value) for name, value in options.items()}
+        return options
 
     def files(self, workload: Workload) -> list[DataFile]:
         self._trial = {"dim": workload.dim, "classes": workload.classes, "size": workload.size, "seed": 0}

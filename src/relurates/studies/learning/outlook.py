@@ -9,11 +9,11 @@ import pandas as pd
 
 from relurates.curves.outlook import HORIZON, Outlook, backtest
 from relurates.curves.quantile_network import MEDIAN
+from relurates.studies.learning.study import CURVE
 from relurates.studies.learning.tables import Named
 
 MORE_DATA = {"2x": 2, "4x": 4, "10x": 10}
 SPOTS = [*MORE_DATA, "budget"]
-CURVE = ["problem", "variant", "dim", "gamma"]
 FORECAST_COLUMNS = [*CURVE, "n", "risk", "risk_low", "risk_high", "lower_quartile", "upper_quartile"]
 SIZE_COLUMNS = [
     *[*CURVE, "target_risk", "answer", "n", "n_low", "n_high", "extrapolated", "reason", "best"],

@@ -97,9 +97,8 @@ def lines(sizes: pd.DataFrame) -> list[str]:
         text += ["", f"To reach {target:g}:"]
         for row in best_first(own).itertuples():
             text.append(f"  {learner_name(row.variant)}: {reach(row)}.")
-            if row.best and (
-                odds := [f"{chance} by {title}" for title, chance in chances(row, titles).items() if chance]
-            ):
+            odds = [f"{chance} by {title}" for title, chance in chances(row, titles).items() if chance]
+            if row.best and odds:
                 text.append(f"    Its chance is {', '.join(odds)}.")
     return text
 

@@ -26,6 +26,7 @@ from relurates.training.settings import Architecture, Training
 AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(Learner.choose)]
 YardstickName = Literal["constant", "linear", "boosting", "neighbours", "svm"]
 
+CURVE = ["problem", "variant", "dim", "gamma"]
 TABLE_YARDSTICKS = ("constant", "linear", "boosting")
 # An unfiltered cell's width follows the measured margin exponent, so the way of measuring it identifies the cell.
 EXPONENT_METHOD = {"measured_exponent": "on its own range"}

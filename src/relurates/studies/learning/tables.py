@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-Named = Iterator[tuple[str, pd.DataFrame]]
+from relurates.curves.comparison import POINT
 
-POINT = ["problem", "variant", "gamma", "n"]
+Named = Iterator[tuple[str, pd.DataFrame]]
 
 
 def split_cells(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:

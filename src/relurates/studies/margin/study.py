@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, fie
 from relurates.base.settings import Axis, Fraction, Name, as_list
 from relurates.learners.learner import Classifier
 from relurates.problems.classification import ClassificationProblem
-from relurates.studies.learning.study import FIGURE_TABLES, LearningStudy, Variant
+from relurates.studies.learning.study import CURVE, FIGURE_TABLES, LearningStudy, Variant
 from relurates.studies.step import Output, Step
 from relurates.studies.study import Tables
 from relurates.sweep.cell import Cell
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 AnyProblem = Annotated[SerializeAsAny[ClassificationProblem], BeforeValidator(ClassificationProblem.choose)]
 
-CURVE = ["problem", "variant", "dim", "gamma"]
 DATA_FIGURES = ("fig1_points", "fig2_smote", "fig3_phi0", "fig4_rescaled", "fig5_filter", "fig6_filter")
 PACKAGE = "relurates.studies.margin"
 

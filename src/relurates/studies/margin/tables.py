@@ -8,8 +8,8 @@ import pandas as pd
 from relurates.curves.rate import rate_table
 from relurates.curves.status import count_statuses
 from relurates.studies.learning.curves import curve_tables
+from relurates.studies.learning.study import CURVE
 from relurates.studies.learning.tables import Named, split_cells
-from relurates.studies.margin.study import CURVE
 from relurates.theory.slopes import margin_risk_slope
 
 # Theorem 3 is about a minimiser of the training loss. A network with this training error is not one.
