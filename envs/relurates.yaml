@@ -12,6 +12,7 @@ dependencies:
       - joblib==1.6.0
       - keras==3.16.0
       - matplotlib==3.11.2
+      - ml-dtypes==0.6.0
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2

@@ -17,14 +17,7 @@ T = TypeVar("T")
 class Section(BaseModel):
     """A mapping in the config. The docstring under each key is its entry in the config reference."""
 
-    model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        allow_inf_nan=False,
-        validate_default=True,
-        use_attribute_docstrings=True,
-        defer_build=True,
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True, defer_build=True)
     # Set by a section that comes in kinds: the package that has a module for each.
     kinds_package: ClassVar[str | None] = None
 

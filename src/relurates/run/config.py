@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from relurates.base.errors import InputError
 from relurates.base.settings import Section, as_list
 from relurates.plots.settings import Figures
+from relurates.run.meanings import meanings
 from relurates.studies.approximation.study import Approximation
 from relurates.studies.construction.study import Construction
 from relurates.studies.margin.study import Margin
@@ -77,7 +78,7 @@ def explain(fault: Any, values: Mapping[str, Any]) -> str:
             hint = f" Did you mean `{close[0]}`?" if close else ""
             return f"{key}: unknown key.{hint} Allowed here: {', '.join(section.model_fields)}."
         case "missing" if keys[-1] in section.model_fields and isinstance(fault["loc"][-1], str):
-            return f"{key}: missing. {section.model_fields[keys[-1]].description}"
+            return f"{key}: missing. {meanings(section)[keys[-1]]}"
         case "kind":
             return f"{key}.kind: {fault['msg']}; got {given.get('kind')!r}."
         case "string_pattern_mismatch":

@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 from relurates.base.settings import Section
 from relurates.learners.learner import Learner
 from relurates.run.config import Config, section_in
+from relurates.run.meanings import meanings
 
 INTRODUCTION = """\
 # Config reference
@@ -49,7 +50,7 @@ def describe(section: type[Section], title: str, prefix: str, skip: Collection[s
     fields = {name: field for name, field in section.model_fields.items() if name not in skip}
     yield f"\n## {title}\n\n{inspect.getdoc(section)}\n\n| key | default | meaning |\n| --- | --- | --- |\n"
     for name, field in fields.items():
-        yield f"| `{name}` | {default_of(field)} | {field.description} |\n"
+        yield f"| `{name}` | {default_of(field)} | {meanings(section)[name]} |\n"
     for name, field in fields.items():
         inner = section_in(field.annotation)
         # The regression study shares these with the margin study, and a variant's are the study's own.
@@ -61,13 +62,13 @@ def describe(section: type[Section], title: str, prefix: str, skip: Collection[s
             key = f"{prefix}{name}.NAME" if get_origin(field.annotation) is dict else f"{prefix}{name}"
             yield from describe(inner, f"`{key}`", f"{key}.")
             for kind, subclass in inner.kinds().items():
-                shared = [shared for shared, own in inner.model_fields.items() if is_inherited(own, subclass, shared)]
+                shared = [key for key in inner.model_fields if is_inherited(key, inner, subclass)]
                 yield from describe(subclass, f"`kind: {kind}`", f"kind: {kind}`, `", ["kind", *shared])
 
 
-def is_inherited(field: FieldInfo, subclass: type[Section], name: str) -> bool:
-    own = subclass.model_fields[name]
-    return (own.default, own.description) == (field.default, field.description)
+def is_inherited(key: str, section: type[Section], subclass: type[Section]) -> bool:
+    has_same_default = subclass.model_fields[key].default == section.model_fields[key].default
+    return has_same_default and meanings(subclass)[key] == meanings(section)[key]
 
 
 def reference() -> str:
