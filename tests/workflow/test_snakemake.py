@@ -86,3 +86,10 @@ def test_a_look_stays_out_of_a_folder_that_snakemake_has_locked(trained):
     (trained / ".snakemake/locks").mkdir(exist_ok=True)
     (trained / ".snakemake/locks/0.output.lock").write_text(f"{TABLE}\n")
     assert "results/partial/report.html" in trained.run("--config", "partial=true", "--nolock", "--summary")
+
+
+def test_a_limit_on_jobs_a_second_holds_jobs_back_but_not_the_end_of_the_run(trained):
+    """Snakemake's own timer would keep the second run waiting for an hour."""
+    for limit in ("1/2s", "100/1h"):
+        output = trained.run("results/margin/rates.csv", "--forcerun", "margin_cells", "--max-jobs-per-timespan", limit)
+        assert "2 of 2 steps (100%) done" in output

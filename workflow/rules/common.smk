@@ -76,6 +76,7 @@ PROGRESS = Progress(lambda: running_sweeps())
 if not engine.is_module:
     engine.use_all_cores_by_default()
     engine.show_progress(PROGRESS)
+    engine.end_promptly()
 # Start no more jobs than this machine has cores, memory and GPUs for, whatever --cores says.
 workflow.register_resource("relurates_cores", joblib.cpu_count())
 workflow.register_resource("relurates_mb", Machine.local(SETTINGS.resources, 1).memory // 10**6)

@@ -1,20 +1,30 @@
 """All that this workflow takes from Snakemake beyond its documented means. See tests/workflow/test_snakemake.py."""
 
 import atexit
+import gc
 import logging
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from threading import Timer
 from typing import Any
 
 import relurates_cluster
 from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
+from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.utils import available_cpu_count
 from snakemake_interface_logger_plugins.common import LogEvent
 
 _made: dict[tuple[int, str], Any] = {}
+
+
+def wake_later(scheduler: JobScheduler, delay: float) -> None:
+    """As Snakemake's own timer for its limit on jobs a second, except that the process need not wait for it."""
+    timer = Timer(delay, scheduler._open_jobs.release)
+    timer.daemon = True
+    timer.start()
 
 
 class Engine:
@@ -43,6 +53,11 @@ class Engine:
         if settings.cores is None and settings.nodes is None:
             settings.cores = available_cpu_count()
             self.workflow.register_resource("_cores", settings.cores)
+
+    def end_promptly(self) -> None:
+        """Snakemake would idle for a second after its last job, and then search all its memory for garbage."""
+        JobScheduler._schedule_reevalutation = wake_later
+        atexit.register(gc.freeze)
 
     @property
     def executes(self) -> bool:
