@@ -175,6 +175,22 @@ def test_unset_targets_lie_on_both_sides_of_the_best_risk():
     assert 0.04 < targets.min() < 0.1 < targets.max() < 0.13
 
 
+@pytest.mark.parametrize("constant", [0.08, 0.104, 0.115, 0.5])
+def test_no_unset_target_is_met_by_predicting_a_constant(constant):
+    """With a rare class, the best learner's error lies just below that class's share."""
+    laws = {"learner": 0.1 + 0.5 / SIZES, "constant": constant}
+    cells = pd.concat(pd.DataFrame({"variant": name, "n": SIZES, "risk": risk}) for name, risk in laws.items())
+    cells = cells.assign(problem="p", dim=2, gamma=0.0, seed=0, risk_se=0.01, test_fraction=0)
+    sizes = dict(outlook_tables(cells, 1, None, None))["sample_sizes.csv"]
+    assert len(sizes) >= 2 and sizes["target_risk"].max() < constant
+    assert (not sizes["extrapolated"].all()) == (constant > 0.11)
+
+
+def test_chances_that_are_all_negligible_are_not_listed():
+    near, far = ("\n".join(outlook_words.lines(two_learners(target_risks=[target]))) for target in (0.07, 0.001))
+    assert "Its chance is" in near and "Its chance is" not in far and "with 1,000 times the data" in far
+
+
 def test_a_small_data_set_widens_the_forecast_by_its_own_sampling_error():
     [flat] = two_learners(test_fraction=0.4).head(1).itertuples()
     assert np.log(flat.risk_2x_high / flat.risk_2x) > 1.95 * np.sqrt(0.4) * 0.03 / flat.last_risk

@@ -19,6 +19,7 @@ LAST_TENFOLD = 21  # points of the grid
 # The chances of reaching a target by then that count as a forecast, and as unlikely. Between them it is unknown.
 LIKELY = 2 / 3
 UNLIKELY = 0.25
+NEGLIGIBLE = 0.01
 # A curve has levelled off if the last tenfold before the horizon leaves at least this share of its risk.
 LEVEL = 0.85
 # A range for the floor says something only if its ends are at most this factor apart.
@@ -128,7 +129,9 @@ class Outlook:
 
 
 def as_percent(chance: float) -> str:
-    return "under 1%" if chance < 0.01 else "over 99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    if chance < NEGLIGIBLE:
+        return f"under {NEGLIGIBLE:.0%}"
+    return f"over {1 - NEGLIGIBLE:.0%}" if 1 - NEGLIGIBLE < chance < 1 else f"{chance:.0%}"
 
 
 def first_reach(sizes: np.ndarray, heights: np.ndarray, target: float) -> float:

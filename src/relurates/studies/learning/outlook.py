@@ -33,15 +33,18 @@ def outlook_tables(
     cells = cells.assign(limit=cells.get("risk_limit", np.nan)).astype({"risk": float, "limit": float})
     # Φ0's filter drops the rows that it gets wrong, after which even coin flips look learnable.
     is_filtered = (cells["gamma"] > 0) & pd.notna(cells.get("proxy_error", np.nan))
-    cells = cells[~is_filtered & (cells["variant"] != "constant")].dropna(subset="risk")
+    cells = cells[~is_filtered].dropna(subset="risk")
 
     fans: list[dict[str, Any]] = []
     answers: list[dict[str, Any]] = []
     tests = []
     for _, panel in cells.groupby(["problem", "gamma"], sort=False):
-        curves = dict(iter(panel.groupby(CURVE, sort=False)))
+        is_constant = panel["variant"] == "constant"
+        curves = dict(iter(panel[~is_constant].groupby(CURVE, sort=False)))
+        if not curves:
+            continue
         outlooks = {key: outlook_of(own) for key, own in curves.items()}
-        targets = target_risks or sensible_targets(list(outlooks.values()), highest)
+        targets = target_risks or sensible_targets(list(outlooks.values()), trivial_risk(panel[is_constant], highest))
         for key, curve in curves.items():
             names = dict(zip(CURVE, key, strict=True))
             fans += [names | point for point in fan(outlooks[key], highest, budget)]
@@ -60,16 +63,25 @@ def outlook_of(curve: pd.DataFrame) -> Outlook:
     return Outlook.of(curve["n"], curve["risk"], curve["seed"], curve["limit"], relative_error)
 
 
-def sensible_targets(outlooks: list[Outlook], highest: float) -> list[float]:
-    """One a little above the best learner's last risk, and three below it. A steep curve's lie further down."""
+def trivial_risk(constant: pd.DataFrame, highest: float) -> float:
+    """The risk that needs no learning: that of the `constant` yardstick at its largest size, if it was run."""
+    return constant.groupby("n")["risk"].mean().iloc[-1] if len(constant) else highest
+
+
+def sensible_targets(outlooks: list[Outlook], trivial: float) -> list[float]:
+    """One a little above the best learner's last risk, and three below it. A steep curve's lie further down.
+
+    All are below the `trivial` risk, since it says nothing that a learner reaches that.
+    """
     best = min(outlooks, key=lambda outlook: outlook.limits[-1])
     last = best.limits[-1]
     if not last:
         return []
     kept = best.expected(10 * best.sizes[-1]).estimate / last if best.has_forecast else 1
-    shares = [1.2, min(0.9, kept**0.5), min(0.75, kept), min(0.5, kept**2)]
-    targets = {float(f"{share * last:.2g}") for share in shares}
-    return sorted((target for target in targets if 0 < target < highest), reverse=True)
+    above = min(1.2 * last, (last + trivial) / 2)
+    below = [share * last for share in (min(0.9, kept**0.5), min(0.75, kept), min(0.5, kept**2))]
+    targets = {float(f"{target:.2g}") for target in [above, *below]}
+    return sorted((target for target in targets if 0 < target < trivial), reverse=True)
 
 
 def quantiles_at(outlook: Outlook, sizes: np.ndarray, highest: float) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
-from relurates.curves.outlook import as_percent
+from relurates.curves.outlook import NEGLIGIBLE, as_percent
 from relurates.curves.wording import curve_name, digits, learner_name, rounded_size, span_of
 from relurates.studies.learning.outlook import SPOTS
 from relurates.studies.study import Tables
@@ -49,6 +49,11 @@ def chances(row: Any, titles: dict[str, str]) -> dict[str, str]:
     return {
         title: as_percent(chance) if row.extrapolated and pd.notna(chance) else "" for title, chance in values.items()
     }
+
+
+def has_a_chance(row: Any, titles: dict[str, str]) -> bool:
+    """Whether the target is within reach at any of the sizes shown."""
+    return any(getattr(row, f"chance_{spot}") >= NEGLIGIBLE for spot in titles)
 
 
 def best_first(sizes: pd.DataFrame) -> pd.DataFrame:
@@ -99,7 +104,7 @@ def lines(sizes: pd.DataFrame) -> list[str]:
         for row in best_first(own).itertuples():
             text.append(f"  {learner_name(row.variant)}: {reach(row)}.")
             odds = [f"{chance} by {title}" for title, chance in chances(row, titles).items() if chance]
-            if odds and (row.best or is_open):
+            if odds and (row.best or is_open) and has_a_chance(row, titles):
                 text.append(f"    Its chance is {', '.join(odds)}.")
     return text
 
