@@ -1,10 +1,6 @@
 # From raw points to the margin filter, for several seeds of a problem at a time (margin paper, §2.1.1).
 
-STAGES = {
-    "pool": "Draw the points, or load, split and oversample them.",
-    "proxy": "Train Φ0, whose output stands in for the distance to an unknown boundary.",
-    "filter": "Decide up to which γ each point survives.",
-}
+from relurates.problems.stages import STAGES
 
 
 rule download:
@@ -24,7 +20,7 @@ rule download:
         "../scripts/job.py"
 
 
-for stage, description in STAGES.items():
+for stage in STAGES:
 
     rule:
         name:
@@ -49,4 +45,4 @@ for stage, description in STAGES.items():
         script:
             "../scripts/job.py"
 
-    engine.describe(stage, description)
+    engine.describe(stage, STAGES[stage].description)

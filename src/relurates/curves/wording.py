@@ -49,9 +49,5 @@ def learner_name(variant: str) -> str:
     return "the network" if variant == "default" else variant
 
 
-def gamma_name(gamma: float) -> str:
-    return f"{gamma:g}" if gamma else "natural"
-
-
 def curve_name(problem: str, gamma: float) -> str:
     return f"{problem} at γ = {gamma:g}" if gamma else problem

@@ -55,9 +55,10 @@ class ClassificationProblem(Problem):
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
         """One seed's points before the filter."""
 
-    @abstractmethod
     def filter_distances(self, pool: Pool, folder: Path) -> tuple[np.ndarray, float]:
-        """Each point's distance to the boundary, and the filter's c. With c = 0 every point survives."""
+        """Each point's distance to the boundary, and the filter's c, which by default is the median distance."""
+        distance = np.asarray(pool.distance, float)
+        return distance, float(np.median(distance[: pool.train]))
 
     @property
     def stages(self) -> tuple[str, ...]:

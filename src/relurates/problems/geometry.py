@@ -85,9 +85,6 @@ class GeometricProblem(ClassificationProblem):
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
         return uniform_pool(self.dim, self.reach, self.train_pool, self.test_pool, seed)
 
-    def filter_distances(self, pool: Pool, folder: Path) -> tuple[np.ndarray, float]:
-        return np.asarray(pool.distance, float), self.radius
-
     def load_pool(self, folder: Path, seed: int) -> Pool:
         return self.draw_pool([], seed)
 

@@ -110,7 +110,7 @@ class Problem(Section, ABC):
     def stage_bytes(self, facts: Facts) -> dict[str, int]:
         """About how large each stage's file is, for one seed."""
         rows = facts["rows"]
-        inputs = facts["inputs"] if self.is_table else facts["dim"]
+        inputs = self.workload(facts, 1, 1).dim
         return {"pool": rows * (4 * inputs + 8), "proxy": 16 * rows, "filter": 12 * rows}
 
     def load_pool(self, folder: Path, seed: int) -> Pool:

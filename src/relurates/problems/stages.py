@@ -2,14 +2,24 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from relurates.problems.data_file import DataFile
 from relurates.problems.filter import draw_filter
 
-STAGES = ("pool", "proxy", "filter")
+
+class Stage(NamedTuple):
+    description: str  # of its rule
+    activity: str  # of a job, before the problem's name
+
+
+STAGES = {
+    "pool": Stage("Draw the points, or load, split and oversample them.", "Drawing the points of"),
+    "proxy": Stage("Train Φ0, whose output stands in for the distance to an unknown boundary.", "Training Φ0 for"),
+    "filter": Stage("Decide up to which γ each point survives.", "Filtering"),
+}
 
 
 def write_stage(stage: str, problem: Any, files: Sequence[DataFile], folder: Path, seed: int, path: Path) -> None:

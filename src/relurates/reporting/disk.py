@@ -16,7 +16,7 @@ MODEL_FRAME_BYTES = 25_000
 
 def disk_needs(study: Study, sweep: Sweep) -> Counter[str]:
     """Bytes by their use. The size of a model that is not a dense network is unknown, and is left out."""
-    admitted = [cell for cell in sweep.pending if cell.placed(sweep.machine).admits(cell.cost)]
+    admitted = [cell for batch in sweep.batches.values() for stack in batch.admitted for cell in stack]
     prepared = {file for cell in sweep.pending for file in cell.inputs}
     unprepared = [file for file in prepared if not Path(file.path).exists()]
     states = [batch.state_bytes for batch in sweep.batches.values()]

@@ -13,12 +13,11 @@ from pathlib import Path
 from relurates.base.errors import ChangedError
 from relurates.base.files import wait_for_files, write_json
 from relurates.problems.download import MNIST_SHA256, MNIST_URL, download
+from relurates.problems.stages import STAGES
 from relurates.run.job import Task
 from relurates.run.run import Run
 from relurates.sweep.packing import job_count, split
 from relurates.sweep.source import Prepared, Source
-
-ACTIVITIES = {"pool": "Drawing the points of", "proxy": "Training Φ0 for", "filter": "Filtering"}
 
 
 @dataclass
@@ -88,7 +87,7 @@ class DataJobs:
         numbers = seed_range(seeds)
         receipt = self.receipt(source, stage, run, seeds)
         work = partial(prepare, source, stage, numbers, "again" in seeds, self.run.request.latency_seconds, receipt)
-        return Task(f"{ACTIVITIES[stage]} {source.name}, seeds {numbers[0]} to {numbers[-1]}", work)
+        return Task(f"{STAGES[stage].activity} {source.name}, seeds {numbers[0]} to {numbers[-1]}", work)
 
     def download_task(self) -> Task:
         return Task("MNIST", partial(download, MNIST_URL, MNIST_SHA256, self.run.folder / "downloads" / "mnist.npz"))

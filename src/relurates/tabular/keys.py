@@ -10,6 +10,8 @@ from relurates.reading.layout import ColumnName, Layout
 
 # A column's rarer categories share one input.
 MAX_CATEGORIES = 64
+# Starts the remark on a column whose values differ only in punctuation.
+NEAR_TWINS = "these count as different"
 
 Names = Annotated[list[ColumnName], BeforeValidator(as_list)]
 

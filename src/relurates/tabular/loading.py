@@ -11,7 +11,7 @@ from relurates.base.errors import InputError
 from relurates.reading.formats import read_file
 from relurates.reading.layout import no_column, plain, quoted
 from relurates.tabular import labels as labelling
-from relurates.tabular.keys import TableKeys
+from relurates.tabular.keys import NEAR_TWINS, TableKeys
 from relurates.tabular.roles import MIN_ROWS, identifier_reason, is_coded
 from relurates.tabular.values import MISSING, MISSING_FEATURE, as_categories, cleaned, decimal_mark, typed
 
@@ -156,7 +156,7 @@ class Loader:
     def note_twins(self, name: str, categories: pd.Series, kind: str) -> None:
         if twins := labelling.near_twins(categories):
             groups = "; ".join(labelling.listed(names) for names in twins)
-            self.remarks[name] = f"these count as different {kind}, but may be meant as one: {groups}"
+            self.remarks[name] = f"{NEAR_TWINS} {kind}, but may be meant as one: {groups}"
 
     @staticmethod
     def checked_numbers(labels: pd.Series) -> pd.Series:

@@ -63,8 +63,8 @@ class Custom(ClassificationProblem):
         return Pool(np.concatenate(points), offset > 0, np.abs(offset), self.train_pool)
 
     def filter_distances(self, pool: Pool, folder: Path) -> tuple[np.ndarray, float]:
-        distance = np.asarray(pool.distance, float)
-        return distance, self.radius or float(np.median(distance[: pool.train]))
+        distance, median = super().filter_distances(pool, folder)
+        return distance, self.radius or median
 
 
 def uniform_cube(count: int, dim: int, rng: np.random.Generator) -> np.ndarray:

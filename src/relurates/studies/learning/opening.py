@@ -1,12 +1,12 @@
 """What the report says first of each user's table: its rows, its classes and its columns."""
 
-import re
 from collections.abc import Iterator
 
 import pandas as pd
 
 from relurates.studies.learning.tables import as_written, of_problem
 from relurates.studies.study import Tables
+from relurates.tabular.keys import NEAR_TWINS
 
 MAX_NAMED = 10
 
@@ -59,8 +59,8 @@ def cautions(rows: pd.DataFrame, columns: pd.DataFrame) -> Iterator[str]:
     for remark in columns.loc[columns["role"] == "label", "remark"].dropna():
         yield f"In the label, {remark}."
     for name, remark in columns.loc[columns["role"] == "category", ["column", "remark"]].to_numpy():
-        if twins := re.search("these count as different.*", remark):
-            yield f"In {named(pd.Series([name]))}, {twins[0]}."
+        if NEAR_TWINS in remark:
+            yield f"In {named(pd.Series([name]))}, {remark[remark.index(NEAR_TWINS) :]}."
     if copies := count(rows, "copies"):
         repeat = "row repeats" if copies == 1 else "rows repeat"
         yield f"{copies:,} {repeat} another beyond chance. Copies stay on one side of each split."

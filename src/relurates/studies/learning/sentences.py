@@ -5,7 +5,8 @@ from itertools import groupby
 
 import pandas as pd
 
-from relurates.curves.wording import curve_name, digits, gamma_name, joined, learner_name, span_of
+from relurates.curves.wording import curve_name, digits, joined, learner_name, span_of
+from relurates.problems.classification import gamma_label
 from relurates.studies.learning import outlook_words
 from relurates.studies.learning.opening import cautions, size_and_task
 from relurates.studies.learning.tables import as_written, of_curve, of_problem
@@ -147,7 +148,7 @@ def report_tables(tables: Tables) -> Tables:
     largest = [at_largest(curves) for _, _, curves in measured_curves(tables)]
     if largest:
         last = pd.concat(largest)
-        table = last[["problem", "variant", "n"]].assign(gamma=last["gamma"].map(gamma_name))
+        table = last[["problem", "variant", "n"]].assign(gamma=last["gamma"].map(gamma_label))
         table["risk [95%]"] = [f"{row.risk:.3g} [{row.risk_low:.3g}, {row.risk_high:.3g}]" for row in last.itertuples()]
         shown["Risk at the largest n"] = table[["problem", "gamma", "n", "variant", "risk [95%]"]]
         if len(errors := tables.get("class_errors", pd.DataFrame())):

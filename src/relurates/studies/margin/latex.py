@@ -4,7 +4,8 @@ import pandas as pd
 from tabulate import tabulate
 
 from relurates.curves.resolution import RESOLVING_ERRORS
-from relurates.curves.wording import INCOMPLETE, as_formula, gamma_name, two_places, with_interval
+from relurates.curves.wording import INCOMPLETE, as_formula, two_places, with_interval
+from relurates.problems.classification import gamma_label
 
 CAPTION = (
     r"Slopes of the risk against $n$ on log-log axes, with 95\% intervals: for the geometric mean over seeds, and for "
@@ -19,7 +20,7 @@ def latex_table(rates: pd.DataFrame) -> str:
         "problem": rates["problem"].map(as_text),
         "variant": rates["variant"].map(as_text),
         "$d$": rates["dim"],
-        r"$\gamma$": rates["gamma"].map(gamma_name),
+        r"$\gamma$": rates["gamma"].map(gamma_label),
         "bound": rates["theory"].map(two_places).map(as_formula),
         "slope": with_interval(rates, "slope").map(as_formula) + is_thin.map({True: r"$^\dagger$", False: ""}),
         "slope of the mean": with_interval(rates, "mean_slope").map(as_formula),
