@@ -41,6 +41,14 @@ def test_points_are_joined_along_the_size_that_was_chosen():
     assert axes.lines[0].get_xydata().tolist() == cells[["norm", "error"]].to_numpy().tolist()
 
 
+def test_no_zero_hides_that_of_another_curve():
+    _, [axes] = panels(1)
+    for risks in ([0.1, 0, 0], [0.2, 0.1, 0], [0.3, 0, 0]):
+        draw_curve(axes, pd.DataFrame({"n": [10, 100, 1000], "risk": risks}), "n", "risk", "black")
+    triangles = [tuple(point) for line in axes.lines if line.get_marker() == "v" for point in line.get_xydata()]
+    assert len(set(triangles)) == 5 and max(height for _, height in triangles) < 0.1
+
+
 def test_figure_7_has_a_panel_for_each_problem_and_zeros_do_not_float():
     grid = pd.MultiIndex.from_product([["a", "b"], np.arange(1.0, 11), [100, 1000, 10_000], range(2)])
     cells = grid.to_frame(index=False, name=["problem", "gamma", "n", "seed"])

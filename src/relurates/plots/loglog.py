@@ -39,10 +39,15 @@ def draw_curve(
 
 
 def draw_zeros(axes: Axes, sizes: Collection[float], colour: ColorType) -> None:
-    """An error of zero has no place on a log axis, and stands as a triangle on the panel's lower edge."""
+    """An error of zero has no place on a log axis, and stands as a triangle on the panel's lower edge.
+
+    Those of several curves at one size are stacked, so that none hides another.
+    """
     if len(sizes):
+        earlier = [size for line in axes.lines if line.get_marker() == "v" for size in np.asarray(line.get_xdata())]
+        heights = [0.02 + 0.035 * earlier.count(size) for size in sizes]
         style: dict[str, Any] = {"color": colour, "markerfacecolor": "none", "markersize": 4, "markeredgewidth": 0.7}
-        axes.plot(list(sizes), [0.02] * len(sizes), "v", transform=axes.get_xaxis_transform(), gid=GUIDE, **style)
+        axes.plot(list(sizes), heights, "v", transform=axes.get_xaxis_transform(), gid=GUIDE, **style)
         explain(axes, "no error", "v", markerfacecolor="none", markersize=4)
 
 
