@@ -49,7 +49,8 @@ def multiply_rate() -> float:
 
 def timed(*commands: list[str], console: IO | int = subprocess.DEVNULL) -> tuple[float, float]:
     """Run the commands side by side. Returns the wall time, and the GB of the largest process."""
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
+    peak = 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": console}
     for process in [subprocess.Popen(c, cwd=ROOT, env=os.environ | ONE_THREAD, **quiet) for c in commands]:
         _, status, usage = os.wait4(process.pid, 0)

@@ -26,7 +26,9 @@ def main(results: Path) -> None:
     (logs := results / "logs").mkdir(parents=True)
     with (logs / "console.log").open("w") as console:
         wall, peak = timed([python, "-E", *arguments], console=console)
-    spent, finished = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), r"^finished after ([\d.]+) s"
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    spent = usage.ru_utime + usage.ru_stime
+    finished = r"^finished after ([\d.]+) s"
     overhead = {
         "the jobs' imports": total(logs, r"import time: +(\d+) \|") / 1e6,
         "compilation": total(logs, r"^compiled or found the program in ([\d.]+) s"),

@@ -26,7 +26,11 @@ SIMULATED_CURVES = 30_000
 SIMULATED_SHARE = 0.3
 REACHES_PER_CUT = 4
 AS_ERRORS = 8
-NETWORKS, HIDDEN, STEPS, BATCH, DECAY = 4, (48, 32), 4000, 512, 0.3
+NETWORKS = 4
+HIDDEN = (48, 32)
+STEPS = 4000
+BATCH = 512
+DECAY = 0.3
 # How much each quantile counts. The median and the 95% interval are what is reported.
 IMPORTANCE = np.array([3, 12, 2, 1, 40, 1, 2, 12, 3])
 

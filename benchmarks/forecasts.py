@@ -60,7 +60,8 @@ BASELINES = {
 
 def jackknifed(baseline: Baseline, seen: pd.DataFrame, at: float) -> tuple[float, float, float]:
     table = seen.pivot_table("error", "seed", "n").dropna(axis="columns")
-    sizes, errors = table.columns.to_numpy(float), table.to_numpy()
+    sizes = table.columns.to_numpy(float)
+    errors = table.to_numpy()
     estimate = baseline(sizes, errors.mean(axis=0), at)
     if (seeds := len(errors)) < 2:
         return estimate, estimate, estimate
@@ -73,7 +74,8 @@ def trials(curves: pd.DataFrame) -> list[dict]:
     rows = []
     for _, curve in curves.groupby("curve"):
         means = curve.groupby("n")["error"].mean()
-        at, truth = means.index[-1], means.iloc[-1]
+        at = means.index[-1]
+        truth = means.iloc[-1]
         seen = curve[curve["n"] <= at / REACH]
         if seen["n"].nunique() < 3:
             continue

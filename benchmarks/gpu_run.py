@@ -62,7 +62,8 @@ def deviation(outputs: list[np.ndarray], inputs: list[np.ndarray], expected: lis
         return np.inf
     errors = [np.abs(outputs[1] / expected[1] - 1).max()]
     for layer in range((len(outputs) - PROGRESS_FIELDS) // 3):
-        ours, theirs = outputs[PROGRESS_FIELDS + layer], expected[PROGRESS_FIELDS + layer]
+        ours = outputs[PROGRESS_FIELDS + layer]
+        theirs = expected[PROGRESS_FIELDS + layer]
         errors.append(np.linalg.norm(ours - theirs) / np.linalg.norm(theirs - inputs[layer]))
     return float(np.max(errors))
 

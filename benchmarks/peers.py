@@ -70,7 +70,8 @@ def with_keras(start: Network, x: np.ndarray, y: np.ndarray, protocol: Training,
     stop = keras.callbacks.EarlyStopping("loss", min_delta=protocol.min_delta, patience=protocol.patience)
     # Given arrays, the pinned Keras repeats one order in every epoch. Its loss is then smoother, and it stops later.
     rows = tf.data.Dataset.from_tensor_slices((x, y[:, None].astype("f4")))
-    batches, started = rows.shuffle(len(y)).batch(protocol.batch_size), time.perf_counter()
+    batches = rows.shuffle(len(y)).batch(protocol.batch_size)
+    started = time.perf_counter()
     history = model.fit(batches, epochs=protocol.max_epochs, verbose=0, callbacks=[stop], shuffle=False).history
     weights = model.get_weights()
     return [Network(weights[::2], weights[1::2])], [len(history["loss"])], time.perf_counter() - started

@@ -18,9 +18,12 @@ from relurates.sweep.learning import LearningCell
 from relurates.sweep.packing import grouped
 
 # steps.py shows `vmap` to gain up to this factor, on networks up to this N and d. A stack waits for its slowest seed.
-VMAP_GAIN, VMAP_WIDTH, VMAP_DIM = 1.2, 13, 50
+VMAP_GAIN = 1.2
+VMAP_WIDTH = 13
+VMAP_DIM = 50
 # What JAX spends beyond the workflow's training time, for balancing its cores.
-COMPILE_SECONDS, STEP_SECONDS = 0.5, 10e-6
+COMPILE_SECONDS = 0.5
+STEP_SECONDS = 10e-6
 
 
 def jax_orders(cells: list[LearningCell], ours: pd.DataFrame) -> list[dict]:
@@ -29,7 +32,8 @@ def jax_orders(cells: list[LearningCell], ours: pd.DataFrame) -> list[dict]:
     orders = [{"prepare": seeds[index :: len(CORES)], "stacks": []} for index in range(len(CORES))]
     loads = np.zeros(len(CORES))
     for group in sorted(grouped(ours.index, lambda n: cells[n].stack_key), key=lambda g: -ours["seconds"][g].sum()):
-        own, core = ours.loc[group], loads.argmin()
+        own = ours.loc[group]
+        core = loads.argmin()
         small = own["width"].max() <= VMAP_WIDTH and own["dim"].max() <= VMAP_DIM
         together = small and own["epochs"].max() < VMAP_GAIN * own["epochs"].mean()
         orders[core]["stacks"] += [group] if together else [[n] for n in group]
@@ -57,14 +61,16 @@ def run_peer(peer: str, config: Path, results: Path, orders: list[dict]) -> tupl
 
 
 def main(config: Path, keras_cells: int, results: Path) -> None:
-    cells, table = grid(read_config(config, results)), f"{results}/margin/cells.csv"
+    cells = grid(read_config(config, results))
+    table = f"{results}/margin/cells.csv"
     our_wall, peak = timed(workflow(config, results, table))
     ours = pd.read_csv(table)
     per_epoch = np.ceil(ours["n"] / cells[0].learner.training.batch_size)
     ours["steps"] = ours["epochs"] * per_epoch
 
     def report(name: str, own: pd.DataFrame, wall: float, peak: float) -> None:
-        steps, same = (own["epochs"] * per_epoch[own.index]).sum(), ours.loc[own.index]
+        steps = (own["epochs"] * per_epoch[own.index]).sum()
+        same = ours.loc[own.index]
         risk = stats.gmean((own["risk"] / same["risk"])[(own["risk"] > 0) & (same["risk"] > 0)])
         row = [name, len(own), f"{wall:,.0f}", f"{wall / our_wall:.2f}", f"{1e6 * own['seconds'].sum() / steps:,.0f}"]
         row += [f"{value:.2f}" for value in (peak, steps / same["steps"].sum(), risk)]
@@ -83,7 +89,8 @@ def main(config: Path, keras_cells: int, results: Path) -> None:
     for peer, name in (("keras", "Keras fit"), ("keras_tuned", "Keras fit, tuned")) if sample else ():
         keras, _, peak = run_peer(peer, config, results, orders)
         # What Keras takes beyond the workflow is a price for each step and one for each epoch, whatever N is.
-        same, counts = ours.loc[keras.index], ["steps", "epochs"]
+        same = ours.loc[keras.index]
+        counts = ["steps", "epochs"]
         extra = keras["seconds"] * same["epochs"] / keras["epochs"] - same["seconds"]
         prices = optimize.nnls(same[counts], extra)[0]
         report(f"{name} (scaled)", keras, our_wall + ours[counts].sum() @ prices / len(CORES), peak)
