@@ -46,6 +46,9 @@ def with_first_column(name, values):
         CLEAN.replace("1300", '"1,300"').replace("-", "−"),
         CLEAN.replace("-0.25", "(0.25)"),
         CLEAN.replace("-0.25", "0.25-"),
+        CLEAN.replace(",yes", " kg,yes").replace(",no", "kg,no"),
+        CLEAN.replace(",yes", " day,yes").replace(",no", " days,no"),
+        "size;weight;outcome\n1,5 °C;20 m²;yes\n-0,25 °C;1.300 m²;no\n3e2 °C;7 m²;no\n",
         CLEAN.replace("20", "$20").replace("1300", '"$1,300"').replace(",7", ",$7"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -162,6 +165,38 @@ def test_a_long_table_loses_its_ids_and_no_other_column(tmp_path, rows):
     columns = {"id": np.arange(rows), "a": rng.random(rows), "counter": np.arange(rows), "b": rng.random(rows)}
     frame = pd.DataFrame(columns).assign(outcome=np.arange(rows) % 2)
     assert list(load(tmp_path, frame.to_parquet(), "data.parquet")[0]) == ["a", "b"]
+
+
+def with_labels(labels):
+    return "x,outcome\n" + "".join(f"{np.sin(row)},{label}\n" for row, label in enumerate(labels))
+
+
+@pytest.mark.parametrize("strays", [["34o0"], ["-"], ["#DIV/0!"], ["inf"], [f"<{limit}" for limit in range(12)]])
+@pytest.mark.parametrize("numbers", [[*range(100, 160)], [0.5 + row % 15 for row in range(60)]])
+def test_strays_among_measurements_do_not_turn_them_into_classes(tmp_path, numbers, strays):
+    text = with_labels(numbers + strays)
+    with pytest.raises(InputError, match=r"row 62: .* is not a number"):
+        load(tmp_path, text)
+    assert load(tmp_path, text, missing=strays)[1].tolist() == numbers
+
+
+def test_measurements_keep_one_unit_and_classes_keep_their_names(tmp_path):
+    grams = [f"{mass} g" for mass in range(100, 160)]
+    assert load(tmp_path, with_labels(grams))[1].tolist() == list(range(100, 160))
+    for stray in ("2 kg", "2"):
+        with pytest.raises(InputError, match=f"row 62: '{stray}' is not a number"):
+            load(tmp_path, with_labels([*grams, stray]))
+    for names in (["1", "2", "3", "4+"], ["36 months", "60 months"], ["01/02/2024", "01/03/2024"]):
+        assert load(tmp_path, with_labels(names * 15))[1].tolist() == names * 15
+    assert load(tmp_path, with_labels(grams * 2), categories="outcome")[1].tolist() == grams * 2
+
+
+def test_letters_after_a_number_that_are_no_unit_are_kept(tmp_path):
+    seats = [f"{row}{letter}" for row in range(1, 26) for letter in "ABC"] * 3
+    text = "seat;power;outcome\n" + "".join(f"{seat};{row % 7}e2;{row % 2},5\n" for row, seat in enumerate(seats))
+    features, _ = load(tmp_path, text)
+    assert features["seat"].tolist() == seats
+    assert features["power"].tolist() == [100 * (row % 7) for row in range(len(seats))]
 
 
 def test_codes_that_would_be_equal_as_numbers_stay_apart(tmp_path):

@@ -49,6 +49,9 @@ def test_the_command_refuses_once_and_keeps_an_edited_config(project):
     assert output.startswith("Error: --classes: ") and "Traceback" not in output
     output = curve(project, "examples/penguins.csv", "--label", "species", "--task", "regression", fails=True)
     assert "Classes need --task classification" in output
+    (project / "typo.csv").write_text((project / "examples/penguins.csv").read_text().replace(",3250", ",325o", 1))
+    output = curve(project, "typo.csv", "--label", "body_mass_g", fails=True)
+    assert "row 4: '325o" in output and "add --task classification" in output
 
     (project / "out").mkdir()
     (project / "out/config.yaml").write_text("# mine")

@@ -3,7 +3,6 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
@@ -26,15 +25,21 @@ if TYPE_CHECKING:
 MIN_ROWS = 20
 MAX_ENCODED_VALUES = 2 * 10**8
 
+_latest: dict[tuple, tuple["LoadedTable", np.ndarray]] = {}
 
-@lru_cache(maxsize=1)
-def load_once(keys: str, is_regression: bool, sha256: str | None) -> tuple["LoadedTable", np.ndarray]:
-    """`keys` is JSON, and `sha256` tells a file from its earlier contents."""
+
+def load_once(keys: TableKeys, regression: bool | None) -> tuple["LoadedTable", np.ndarray]:
+    """The table, and its rows' groups of copies. The latest is kept, so a job reads it once for all of its seeds."""
     from relurates.tabular.copies import copy_groups
     from relurates.tabular.loading import load
 
-    table = load(TableKeys.model_validate_json(keys), is_regression)
-    return table, copy_groups(table.features, table.labels)
+    contents = keys.model_dump_json(include=set(TableKeys.model_fields)), file_digest(keys.path)
+    if (contents, regression) not in _latest:
+        _latest.clear()
+        table = load(keys, regression)
+        regression = table.is_regression
+        _latest[contents, regression] = table, copy_groups(table.features, table.labels)
+    return _latest[contents, regression]
 
 
 class UserTable(TableKeys, Problem):
@@ -56,9 +61,7 @@ class UserTable(TableKeys, Problem):
         return [DataFile.read(self.path, "path")]
 
     def load(self) -> tuple["LoadedTable", np.ndarray]:
-        """The table, and its rows' groups of copies. A job reads it once for all of its seeds."""
-        keys = self.model_dump_json(include=set(TableKeys.model_fields))
-        return load_once(keys, self.is_regression, file_digest(self.path))
+        return load_once(self, self.is_regression)
 
     def split(self, seed: int) -> tuple["LoadedTable", np.ndarray, np.random.Generator]:
         """The table, which of its rows this seed holds out, and the random stream as the split leaves it."""

@@ -13,6 +13,7 @@ import yaml
 from relurates.base.errors import InputError
 from relurates.base.files import write_text
 from relurates.base.locations import SNAKEFILE
+from relurates.problems.user_table import load_once
 from relurates.reading.layout import Format
 from relurates.run.config_files import DEFAULT_CONFIG, over_default
 from relurates.run.occupancy import occupy
@@ -26,6 +27,7 @@ ADVICE_AS_OPTIONS = {
     'Set `decimal: "."` or `decimal: ","`': "Add --decimal . or --decimal ,",
     "`--config results=FOLDER`": "--results FOLDER",
     "belongs under `regression.problems`": "needs --task regression",
+    "are classes, list the column under `categories`": "are classes, add --task classification",
     "belong under `margin.problems`": "need --task classification",
 }
 # On a longer table, a regression's other models would take many times as long as all the rest.
@@ -128,10 +130,9 @@ def problem_name(path: Path) -> str:
 
 
 def choose_task(table: dict[str, Any]) -> str:
-    from relurates.tabular.loading import Loader
-
     keys = table_keys({key: value for key, value in table.items() if key in TableKeys.model_fields})
-    return "regression" if Loader(keys).read_labels(regression=None).dtype == float else "classification"
+    loaded, _ = load_once(keys, regression=None)
+    return "regression" if loaded.is_regression else "classification"
 
 
 def write_config(values: dict[str, Any], results: Path) -> Path:

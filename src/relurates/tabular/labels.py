@@ -6,21 +6,39 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
 from relurates.base.errors import InputError
 from relurates.reading.layout import quoted
-from relurates.tabular.values import FEW_VALUES, as_categories, key_function, text_key
+from relurates.tabular.values import FEW_VALUES, as_categories, key_function, number_kind, odd_values, text_key
 
 MAX_CLASSES = 1000
 
 
-def looks_like_regression(labels: pd.Series) -> bool:
-    """Whether these are measurements: fractions of more than a few values, or whole numbers of many."""
-    if not pd.api.types.is_float_dtype(labels):
+def looks_like_regression(numbers: pd.Series) -> bool:
+    """Whether most labels are measurements: fractions of more than a few values, or whole numbers of many.
+
+    `numbers` has NaN for each label that is no number.
+    """
+    if numbers.count() <= len(numbers) / 2:
         return False
-    is_whole = (labels.dropna() % 1 == 0).all()
-    return labels.nunique() > (FEW_VALUES if is_whole else min(10, max(2, len(labels) // 2)))
+    is_whole = (numbers.dropna() % 1 == 0).all()
+    return numbers.nunique() > (FEW_VALUES if is_whole else min(10, max(2, len(numbers) // 2)))
+
+
+def check_numbers(numbers: pd.Series, labels: pd.Series, decimal: str) -> None:
+    """`numbers` is what the `labels` were read as."""
+    if numbers.isna().all():
+        raise InputError(f"{quoted(labels.iloc[0])} is not a number. Classes belong under `margin.problems`.")
+    wrong = labels[~np.isfinite(numbers)]
+    if len(wrong):
+        advice = (
+            "Correct it, or list it under `missing`. If the labels are classes, list the column under `categories`."
+        )
+        raise InputError(f"{odd_values(wrong, number_kind(decimal))} {advice}")
+    if numbers.nunique() < 2:
+        raise InputError("it has only one value.")
 
 
 def as_classes(labels: pd.Series, wanted: Sequence[object] | None) -> pd.Series:

@@ -13,7 +13,7 @@ from relurates.reading.layout import no_column, plain, quoted
 from relurates.tabular import labels as labelling
 from relurates.tabular.keys import NEAR_TWINS, TableKeys
 from relurates.tabular.roles import MIN_ROWS, identifier_reason, is_coded
-from relurates.tabular.values import MISSING, MISSING_FEATURE, as_categories, cleaned, decimal_mark, typed
+from relurates.tabular.values import MISSING, MISSING_FEATURE, as_categories, as_numbers, cleaned, decimal_mark, typed
 
 MAX_LISTED_FAULTS = 20
 # In a shorter table, copied rows are set aside while ids are looked for, since they would make an id repeat.
@@ -28,6 +28,10 @@ class LoadedTable:
     roles: dict[str, str]  # of each of the file's columns: label, number, category, date or LEFT_OUT
     remarks: dict[str, str]  # by column
     rows_left_out: dict[str, int]  # by reason
+
+    @property
+    def is_regression(self) -> bool:
+        return self.labels.dtype == float
 
 
 @dataclass
@@ -114,9 +118,12 @@ class Loader:
     def is_listed(name: str, names: list[str]) -> bool:
         return plain(name) in map(plain, names)
 
+    def holds_names(self, name: str) -> bool:
+        return self.is_listed(name, self.keys.categories) or self.frame[name].dtype == "category"
+
     def parsed(self, name: str) -> pd.Series:
         column = self.columns[name]
-        if self.is_listed(name, self.keys.categories) or self.frame[name].dtype == "category":
+        if self.holds_names(name):
             return as_categories(column)
         if column.dtype == "str":
             column = typed(column, self.decimal, self.keys.day_first)
@@ -137,14 +144,21 @@ class Loader:
             if regression and self.keys.classes:
                 raise InputError("`classes` is for classification, and this is a regression.")
             if regression is not False and not self.keys.classes:
-                numbers = self.parsed(self.label)[labels.index]
+                numbers = self.label_numbers(labels)
                 if regression or labelling.looks_like_regression(numbers):
-                    return self.checked_numbers(numbers)
+                    labelling.check_numbers(numbers, labels, self.decimal)
+                    return numbers
             self.note_twins(self.label, as_categories(labels), "classes")
             labels = self.without(labelling.as_classes(labels, self.keys.classes), "the label is not among `classes`")
             labelling.check_classes(labels)
             self.note_lone_classes(labels)
         return labels
+
+    def label_numbers(self, labels: pd.Series) -> pd.Series:
+        """With NaN for each label that is no number."""
+        if self.holds_names(self.label) or labels.dtype.kind == "M":
+            return pd.Series(np.nan, labels.index)
+        return as_numbers(labels, self.decimal) if labels.dtype == "str" else labels
 
     def note_lone_classes(self, labels: pd.Series) -> None:
         """A row of totals or a mistyped name becomes a class of its own."""
@@ -157,14 +171,6 @@ class Loader:
         if twins := labelling.near_twins(categories):
             groups = "; ".join(labelling.listed(names) for names in twins)
             self.remarks[name] = f"{NEAR_TWINS} {kind}, but may be meant as one: {groups}"
-
-    @staticmethod
-    def checked_numbers(labels: pd.Series) -> pd.Series:
-        if labels.dtype != float:
-            raise InputError(f"{quoted(labels.iloc[0])} is not a number. Classes belong under `margin.problems`.")
-        if labels.nunique() < 2:
-            raise InputError("it has only one value.")
-        return labels
 
     def without(self, labels: pd.Series, reason: str) -> pd.Series:
         if count := int(labels.isna().sum()):

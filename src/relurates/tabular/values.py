@@ -1,6 +1,7 @@
 """Numbers, dates and categories as people write them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
 MISSING_FEATURE = MISSING | {"none", "-", ".", "nat", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 WRITTEN_NUMBER = r"\(?[$€£]?\s?[+−-]?\d[\d.,' ’]*(?:[eE][+-]?\d+)?\s?[%$€£)-]?"
+UNIT = r"(?:[^\W\d_]|[°/])+[23]?"  # such as kg, °C, m/s or m2
 TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
 YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?" + TIME
 YEAR_LAST = r"\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?" + TIME
@@ -29,7 +31,7 @@ def cleaned(column: pd.Series, missing: Collection[str]) -> pd.Series:
     if pd.api.types.is_bool_dtype(column):
         column = column.astype("str")
     if pd.api.types.is_numeric_dtype(column):
-        marks = [float(mark) for mark in missing if re.fullmatch(NUMBER, mark)]
+        marks = [float(mark) for mark in missing if re.fullmatch(rf"{NUMBER}|[+-]?inf", mark)]
         return column.astype(float).mask(column.isin(marks))
     if pd.api.types.is_datetime64_any_dtype(column):
         return pd.to_datetime(column, utc=True).dt.tz_localize(None)
@@ -37,12 +39,25 @@ def cleaned(column: pd.Series, missing: Collection[str]) -> pd.Series:
     return text.mask(text.str.lower().isin(missing))
 
 
+def without_unit(text: pd.Series) -> pd.Series:
+    """If most values are numbers with a unit, take off the commonest unit. A value that lacks it becomes NaN."""
+    head = text.dropna().head(100)
+    matches = (re.fullmatch(rf"(?>{WRITTEN_NUMBER})({UNIT})", value) for value in head)
+    units = Counter(match[1] for match in matches if match)
+    if units.total() <= len(head) / 2:
+        return text
+    [(unit, _)] = units.most_common(1)
+    ending = r" ?" + re.sub(r"(?<=\w\w)s$", "s?", unit) + "$"  # 1 day, 2 days
+    return text.str.replace(ending, "", regex=True).where(text.str.contains(ending))
+
+
 def decimal_mark(columns: dict[str, pd.Series], separator: str | None, has_fractions: bool) -> str:
     """The mark that some number in these text columns proves. `1,234` proves nothing.
 
     `has_fractions` says whether another column was read with decimal points.
     """
-    numbers = {name: text[text.str.fullmatch(WRITTEN_NUMBER)] for name, text in columns.items()}
+    numbers = {name: without_unit(text) for name, text in columns.items()}
+    numbers = {name: text[text.str.fullmatch(WRITTEN_NUMBER)] for name, text in numbers.items()}
     numbers = {name: text for name, text in numbers.items() if len(text) > columns[name].count() / 2}
     for mark in ".,":
         # What follows the only such mark, or else what precedes it, cannot be a group of three digits.
@@ -65,6 +80,7 @@ def decimal_mark(columns: dict[str, pd.Series], separator: str | None, has_fract
 
 def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
     """Text as floats, with NaN for what is no number."""
+    text = without_unit(text)
     if decimal == ".":
         with suppress(ValueError):
             return text.astype("float64[pyarrow]").astype(float)
@@ -108,17 +124,23 @@ def typed(text: pd.Series, decimal: str, day_first: bool | None) -> pd.Series:
     dates = as_dates(text, day_first)
     if dates.count() == text.count():
         return dates
-    for kind, parsed in ((f"number with the decimal mark {decimal!r}", numbers), ("date", dates)):
+    for kind, parsed in ((number_kind(decimal), numbers), ("date", dates)):
         wrong = text[parsed.isna()].dropna()
         has_few_others = len(wrong) <= (1 - MOSTLY) * text.count() or wrong.nunique() <= 3
         mixes_marks = parsed is numbers and parsed.count() and wrong.str.fullmatch(r"[+-]?\d+[.,]\d+").all()
         if mixes_marks or (has_few_others and parsed.nunique() > min(FEW_VALUES, max(2, text.count() / 2))):
-            more = f" (nor are {len(wrong) - 1:,} more)" if len(wrong) > 1 else ""
-            raise InputError(
-                f"row {wrong.index[0]}: {quoted(wrong.iloc[0])} is not a {kind}, as the other values are{more}. "
-                "Correct it, list it under `missing`, or list the column under `categories` or `ignore`."
-            )
+            advice = "Correct it, list it under `missing`, or list the column under `categories` or `ignore`."
+            raise InputError(f"{odd_values(wrong, kind)} {advice}")
     return as_categories(text)
+
+
+def odd_values(wrong: pd.Series, kind: str) -> str:
+    more = f" (nor are {len(wrong) - 1:,} more)" if len(wrong) > 1 else ""
+    return f"row {wrong.index[0]}: {quoted(wrong.iloc[0])} is not a {kind}, as the other values are{more}."
+
+
+def number_kind(decimal: str) -> str:
+    return f"number with the decimal mark {decimal!r}"
 
 
 def as_categories(column: pd.Series) -> pd.Series:
