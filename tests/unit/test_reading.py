@@ -124,7 +124,7 @@ NA,,False,2024-03-04T00:00:00+01:00,03/01/2024,30,q
 
 def test_rows_that_are_left_out_are_counted_and_near_twins_named(tmp_path):
     (tmp_path / "a.csv").write_text("a,y\n.1,lo\n.2,hi\n.3,lo.\n.4,hi.\n.5,NA\n")
-    with pytest.warns(UserWarning, match=r"1 rows .* missing\. 2 rows .* `classes`.*'lo', 'lo\.'"):
+    with pytest.warns(UserWarning, match=r"1 row is .* missing\. 2 rows .* `classes`.*'lo', 'lo\.'"):
         assert load_table(tmp_path / "a.csv", "y", classes=["lo", "hi"])[1].tolist() == ["lo", "hi"]
     # YAML reads `classes: [yes, no]` as booleans.
     assert read(tmp_path, "a,outcome\n1,no\noops,maybe\n3,yes\n", classes=[True, False])[0] == [[1], [3]]
@@ -191,6 +191,25 @@ def test_measurements_keep_one_unit_and_classes_keep_their_names(tmp_path):
     assert load(tmp_path, with_labels(grams * 2), categories="outcome")[1].tolist() == grams * 2
 
 
+@pytest.mark.parametrize("mark", [".", ","])
+@pytest.mark.parametrize(
+    "totals", ["Total;450.0;3435", ";;3435", "Total;450;Total", "Total;450.0;3435\n;;\nSource: own;;"]
+)
+def test_a_row_of_totals_is_left_out(tmp_path, totals, mark):
+    rows = "".join(f"{'ab'[row % 2]};{row + 0.5};{100 + row}\n" for row in range(30))
+    (tmp_path / "sums.csv").write_text(f"group;size;mass\n{rows}{totals}\n".replace(".", mark))
+    with pytest.warns(UserWarning, match="totals of the rows above"):
+        features, labels = load_table(tmp_path / "sums.csv", "mass")
+    assert labels.tolist() == list(range(100, 130)) and features["size"].sum() == 450
+
+
+@pytest.mark.parametrize(
+    "labels", [[*range(100, 130), 5000], [0] * 30 + [1, 1, 1, 3], [2**power for power in range(30)]]
+)
+def test_a_large_last_value_that_is_no_total_stays(tmp_path, labels):
+    assert load(tmp_path, with_labels(labels))[1].tolist() == labels
+
+
 def test_letters_after_a_number_that_are_no_unit_are_kept(tmp_path):
     seats = [f"{row}{letter}" for row in range(1, 26) for letter in "ABC"] * 3
     text = "seat;power;outcome\n" + "".join(f"{seat};{row % 7}e2;{row % 2},5\n" for row, seat in enumerate(seats))
@@ -212,9 +231,9 @@ def test_categories_that_differ_by_a_stray_stop_are_named(tmp_path):
         load_table(tmp_path / "a.csv", "y")
 
 
-def test_a_row_of_totals_is_named(tmp_path):
-    (tmp_path / "a.csv").write_text("y,a\n" + "p,0.5\nq,0.25\n" * 10 + "Total,7.5\n")
-    with pytest.warns(UserWarning, match="a single row, and may be mistakes or totals: 'Total'"):
+def test_a_row_of_means_is_named(tmp_path):
+    (tmp_path / "a.csv").write_text("y,a\n" + "p,0.5\nq,0.25\n" * 10 + "Mean,0.375\n")
+    with pytest.warns(UserWarning, match="a single row, and may be mistakes or summaries: 'Mean'"):
         load_table(tmp_path / "a.csv", "y")
 
 

@@ -26,7 +26,10 @@ def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.Data
     """
     table = load(table_keys({"path": path, "label": label} | keys), regression=None)
 
-    notes = [f"{count:,} rows are left out, since {reason}" for reason, count in table.rows_left_out.items()]
+    notes = [
+        f"{count:,} {'row is' if count == 1 else 'rows are'} left out, since {reason}"
+        for reason, count in table.rows_left_out.items()
+    ]
     for name, remark in table.remarks.items():
         if remark not in ("empty", "listed under `ignore`"):
             fate = " is left out" if table.roles[name] == LEFT_OUT else ""

@@ -13,6 +13,7 @@ from relurates.reading.layout import no_column, plain, quoted
 from relurates.tabular import labels as labelling
 from relurates.tabular.keys import NEAR_TWINS, TableKeys
 from relurates.tabular.roles import MIN_ROWS, identifier_reason, is_coded
+from relurates.tabular.totals import row_of_total
 from relurates.tabular.values import MISSING, MISSING_FEATURE, as_categories, as_numbers, cleaned, decimal_mark, typed
 
 MAX_LISTED_FAULTS = 20
@@ -83,6 +84,7 @@ class Loader:
                 self.decimal = decimal_mark(text, self.frame.attrs.get("separator"), has_fractions)
             if self.decimal == "," and len(text) < len(self.columns):
                 self.read(as_text=True)  # pandas has taken 1.300 for a fraction
+        self.drop_totals()
 
     def read(self, as_text: bool) -> None:
         keys = self.keys
@@ -99,6 +101,12 @@ class Loader:
             for name, column in self.frame.items()
             if name == self.label or not self.is_listed(name, keys.ignore)
         }
+
+    def drop_totals(self) -> None:
+        rows = {row_of_total(column, self.decimal) for column in self.columns.values()} - {None}
+        if rows:
+            self.columns = {name: column.drop(list(rows)) for name, column in self.columns.items()}
+            self.rows_left_out["the numbers are totals of the rows above"] = len(rows)
 
     def check_names(self) -> None:
         """Without one column for the label, nothing more can be checked."""
@@ -144,7 +152,8 @@ class Loader:
             if regression and self.keys.classes:
                 raise InputError("`classes` is for classification, and this is a regression.")
             if regression is not False and not self.keys.classes:
-                numbers = self.label_numbers(labels)
+                is_names = self.holds_names(self.label)
+                numbers = pd.Series(np.nan, labels.index) if is_names else as_numbers(labels, self.decimal)
                 if regression or labelling.looks_like_regression(numbers):
                     labelling.check_numbers(numbers, labels, self.decimal)
                     return numbers
@@ -154,17 +163,11 @@ class Loader:
             self.note_lone_classes(labels)
         return labels
 
-    def label_numbers(self, labels: pd.Series) -> pd.Series:
-        """With NaN for each label that is no number."""
-        if self.holds_names(self.label) or labels.dtype.kind == "M":
-            return pd.Series(np.nan, labels.index)
-        return as_numbers(labels, self.decimal) if labels.dtype == "str" else labels
-
     def note_lone_classes(self, labels: pd.Series) -> None:
-        """A row of totals or a mistyped name becomes a class of its own."""
+        """A row of means or a mistyped name becomes a class of its own."""
         counts = labels.value_counts(sort=False)
         if len(labels) >= MIN_ROWS and (lone := list(counts.index[counts == 1])):
-            remark = f"these classes have a single row, and may be mistakes or totals: {labelling.listed(lone)}"
+            remark = f"these classes have a single row, and may be mistakes or summaries: {labelling.listed(lone)}"
             self.remarks[self.label] = "; ".join(filter(None, [self.remarks.get(self.label), remark]))
 
     def note_twins(self, name: str, categories: pd.Series, kind: str) -> None:

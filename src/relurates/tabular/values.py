@@ -78,9 +78,11 @@ def decimal_mark(columns: dict[str, pd.Series], separator: str | None, has_fract
     return "."
 
 
-def as_numbers(text: pd.Series, decimal: str) -> pd.Series:
-    """Text as floats, with NaN for what is no number."""
-    text = without_unit(text)
+def as_numbers(column: pd.Series, decimal: str) -> pd.Series:
+    """A cleaned column as floats, with NaN for what is no number."""
+    if column.dtype != "str":
+        return column if column.dtype == float else pd.Series(np.nan, column.index)
+    text = without_unit(column)
     if decimal == ".":
         with suppress(ValueError):
             return text.astype("float64[pyarrow]").astype(float)
