@@ -208,7 +208,7 @@ def test_a_saved_keras_model_encodes_raw_rows_as_the_workflow_does(tmp_path, rng
 def test_dates_beyond_the_year_2262_are_encoded_in_order(tmp_path):
     ends = ["1500-06-01", "2024-01-01", "2024-07-01", "9999-12-31"] * 10
     pd.DataFrame({"end": ends, "y": [0, 1] * 20}).to_csv(tmp_path / "data.csv", index=False)
-    features = Table(path=tmp_path / "data.csv", label="y").load()[0].features
+    features = Table(path=tmp_path / "data.csv", label="y").load().features
     assert model_inputs(features)["end"][3, 0] == datetime(9999, 12, 31, tzinfo=UTC).timestamp()
     assert (np.diff(make_encoder(features).fit_transform(features)[:4, 0]) > 0).all()
 

@@ -25,20 +25,19 @@ if TYPE_CHECKING:
 MIN_ROWS = 20
 MAX_ENCODED_VALUES = 2 * 10**8
 
-_latest: dict[tuple, tuple["LoadedTable", np.ndarray]] = {}
+_latest: dict[tuple, "LoadedTable"] = {}
 
 
-def load_once(keys: TableKeys, regression: bool | None) -> tuple["LoadedTable", np.ndarray]:
-    """The table, and its rows' groups of copies. The latest is kept, so a job reads it once for all of its seeds."""
-    from relurates.tabular.copies import copy_groups
+def load_once(keys: TableKeys, regression: bool | None) -> "LoadedTable":
+    """The latest table is kept, so a job reads it once for all of its seeds."""
     from relurates.tabular.loading import load
 
     contents = keys.model_dump_json(include=set(TableKeys.model_fields)), file_digest(keys.path)
     if (contents, regression) not in _latest:
         _latest.clear()
         table = load(keys, regression)
-        regression = table.is_regression
-        _latest[contents, regression] = table, copy_groups(table.features, table.labels)
+        _latest[contents, table.is_regression] = table
+        return table
     return _latest[contents, regression]
 
 
@@ -60,21 +59,20 @@ class UserTable(TableKeys, Problem):
     def files(self, downloads: Path) -> list[DataFile]:
         return [DataFile.read(self.path, "path")]
 
-    def load(self) -> tuple["LoadedTable", np.ndarray]:
+    def load(self) -> "LoadedTable":
         return load_once(self, self.is_regression)
 
     def split(self, seed: int) -> tuple["LoadedTable", np.ndarray, np.random.Generator]:
         """The table, which of its rows this seed holds out, and the random stream as the split leaves it."""
-        table, groups = self.load()
+        table = self.load()
         rng = generator("split", seed)
-        strata = np.zeros(len(groups), int) if self.is_regression else table.labels.cat.codes.to_numpy()
-        return table, hold_out_groups(strata, groups, self.test_fraction, rng), rng
+        strata = np.zeros(len(table.labels), int) if self.is_regression else table.labels.cat.codes.to_numpy()
+        return table, hold_out_groups(strata, table.groups, self.test_fraction, rng), rng
 
     def inspect(self) -> Facts:
         from relurates.tabular.facts import describe
 
-        table, groups = self.load()
-        facts = describe(table, groups)
+        facts = describe(self.load())
         if (distinct := facts["rows"] - facts["copies"]) < MIN_ROWS:
             raise InputError(f"{self.path}: too few rows: it has {distinct} apart from copies, and needs {MIN_ROWS}")
         if facts["rows"] * facts["inputs"] > MAX_ENCODED_VALUES:

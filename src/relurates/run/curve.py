@@ -131,8 +131,7 @@ def problem_name(path: Path) -> str:
 
 def choose_task(table: dict[str, Any]) -> str:
     keys = table_keys({key: value for key, value in table.items() if key in TableKeys.model_fields})
-    loaded, _ = load_once(keys, regression=None)
-    return "regression" if loaded.is_regression else "classification"
+    return "regression" if load_once(keys, regression=None).is_regression else "classification"
 
 
 def write_config(values: dict[str, Any], results: Path) -> Path:

@@ -10,9 +10,9 @@ from relurates.tabular.loading import LoadedTable
 from relurates.tabular.roles import giveaways
 
 
-def describe(table: LoadedTable, groups: np.ndarray) -> dict[str, Any]:
-    """`groups` are those of `copies.copy_groups`."""
+def describe(table: LoadedTable) -> dict[str, Any]:
     labels = table.labels
+    groups = table.groups
     originals = np.flatnonzero(groups == np.arange(len(groups)))
     remarks = dict(table.remarks)
     for name, column in table.features.items():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from relurates.base.errors import InputError
 from relurates.reading.formats import read_file
 from relurates.reading.layout import no_column, plain, quoted
 from relurates.tabular import labels as labelling
+from relurates.tabular.copies import copy_groups
 from relurates.tabular.keys import NEAR_TWINS, TableKeys
 from relurates.tabular.roles import MIN_ROWS, identifier_reason, is_coded
 from relurates.tabular.totals import row_of_total
@@ -33,6 +35,11 @@ class LoadedTable:
     @property
     def is_regression(self) -> bool:
         return self.labels.dtype == float
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """A number for each row, which its copies share."""
+        return copy_groups(self.features, self.labels)
 
 
 @dataclass
