@@ -17,7 +17,7 @@ rule all:
     """Build the config's `studies`, and the report."""
     default_target: not engine.is_module
     input:
-        RUN.outputs(step for study in SETTINGS.studies for step in RUN.study_steps[study]),
+        RUN.outputs(step for study in SETTINGS.chosen_studies for step in RUN.study_steps[study]),
         f"{OUTPUT}/report.html",
     message:
         "All studies are up to date"

@@ -62,6 +62,20 @@ def margin_config(problem: dict, folder: Path, *targets: str, **keys: object) ->
     return partial(timed, workflow(folder / "config.yaml", folder / "results", *targets, with_yardsticks=True))
 
 
+def curve_config(problem: dict, folder: Path, *targets: str, **keys: object) -> Work:
+    config = {"studies": ["curve"], "curve": {"problems": {"own": problem}} | keys}
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    return partial(timed, workflow(folder / "config.yaml", folder / "results", *targets))
+
+
+def python_call(rows: int, folder: Path, is_second: bool = False) -> Work:
+    frame = pd.read_parquet(write_orders(rows, folder / "returned.parquet"))
+    call = partial(relurates.learning_curve, frame, "label", cores=len(CORES))
+    if is_second:
+        call()
+    return lambda: call()._repr_html_()
+
+
 def orders(rows: int, folder: Path, **keys: object) -> dict:
     return {"path": str(write_orders(rows, folder / "returned.csv")), "label": "label", "seeds": 3} | keys
 
@@ -71,18 +85,18 @@ def table_margin(rows: int, folder: Path) -> Work:
 
 
 def saved_networks(rows: int, folder: Path) -> Work:
-    return margin_config(orders(rows, folder), folder, keep_models=True)
+    return curve_config(orders(rows, folder), folder, keep_models=True)
 
 
 def forest(rows: int, folder: Path) -> Work:
     learner = {"estimator": "sklearn.ensemble.RandomForestClassifier"}
-    return margin_config(orders(rows, folder), folder, variants={"forest": {"learner": learner}})
+    return curve_config(orders(rows, folder), folder, variants={"forest": {"learner": learner}})
 
 
 def keras_file(rows: int, folder: Path) -> Work:
     (folder / "model.py").write_text(KERAS_FILE)
     learner = {"path": str(folder / "model.py"), "fit_options": {"epochs": 10}}
-    return margin_config(orders(rows, folder), folder, variants={"own": {"learner": learner}})
+    return curve_config(orders(rows, folder), folder, variants={"own": {"learner": learner}})
 
 
 def noisy_wave(size: int, folder: Path) -> Work:
@@ -102,8 +116,8 @@ def model_inputs(rows: int, folder: Path) -> Work:
 
 def open_cell(rows: int, folder: Path) -> Work:
     problem = orders(rows, folder, sizes=[rows // 2], seeds=1)
-    margin_config(problem, folder, f"{folder}/results/margin/cells.csv", training={"max_epochs": 1})()
-    [path] = relurates.load_results(folder / "results")["margin"]["cells"]["path"]
+    curve_config(problem, folder, f"{folder}/results/curve/cells.csv", training={"max_epochs": 1})()
+    [path] = relurates.load_results(folder / "results")["curve"]["cells"]["path"]
     return lambda: relurates.open_cell(path).evaluate(lambda x: x[:, 0])
 
 
@@ -136,6 +150,8 @@ FEATURES: Cases = {
     "`curve`, regression": (2000, "rows", partial(curve, "value.csv")),
     "`curve --all-models`": (2000, "rows", partial(curve, "value.csv", options="--all-models")),
     "`curve` again, with nothing to do": (5000, "rows", curve_again),
+    "`learning_curve`, shown in a notebook": (5000, "rows", python_call),
+    "`learning_curve`, a second call": (5000, "rows", partial(python_call, is_second=True)),
     "config: a table's margin": (5000, "rows", table_margin),
     "config: `keep_models`": (5000, "rows", saved_networks),
     "config: a random forest": (5000, "rows", forest),

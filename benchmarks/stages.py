@@ -57,7 +57,7 @@ def table(size: int, folder: Path) -> Work:
         for _ in range(size // 10_000):
             writer.write(pa.table([*RNG.normal(size=(50, 10_000)), RNG.integers(2, size=10_000) * 1.0], names))
     problem = Table(kind="table", path=folder / "table.csv", label="label")
-    return partial(problem.draw_pool, [], 0)
+    return lambda: problem.draw_pool(problem.read_table(), 0)
 
 
 def regressor(name: str, size: int, folder: Path) -> Work:
@@ -117,18 +117,8 @@ def aggregation(size: int, folder: Path) -> Work:
             ["margin_exponent", "margin_exponent_low", "margin_exponent_high", "fitted_within", "proxy_error"], 1
         )
         margins = rows[["problem", "dim", "gamma"]].drop_duplicates().assign(kind="mnist", distance="exact", **measured)
-        problems = {
-            name: dict.fromkeys(rows["problem"], value) for name, value in (("test_fractions", 0), ("measures", ""))
-        }
-        made |= tables.rate_tables(
-            made["cells.csv"],
-            made["yardsticks.csv"],
-            margins,
-            [],
-            [],
-            wishes={"target_risks": None, "budget": None},
-            **problems,
-        )
+        analysis = read_config(folder / "config.yaml", folder).margin.analysis
+        made |= tables.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, [], analysis)
         for name, table in made.items():
             if name.endswith(".csv"):
                 write_csv(table, folder / "margin" / name)
@@ -152,7 +142,7 @@ def figure_7(size: int, folder: Path) -> Work:
 
 
 def report(size: int, folder: Path) -> Work:
-    from relurates.reporting.page import write
+    from relurates.run.page import write
 
     figure_7(size, folder)()
     study = read_config(folder / "config.yaml", folder).margin

@@ -62,7 +62,7 @@ def measure(rows: int, folder: Path) -> str:
     write_table(rows, path)
     command = [str(Path(sys.executable).with_name("relurates")), "curve", str(path), "--label", "outcome"]
     ours, _ = timed([*command, "--results", str(folder / "results"), "--cores", str(len(CORES))])
-    curves = relurates.load_results(folder / "results")["margin"]["curves"]
+    curves = relurates.load_results(folder / "results")["curve"]["curves"]
     started = time.perf_counter()  # its imports are left out, in its favour
     errors = with_scikit_learn(path, sorted(set(curves["n"])), int(curves["seeds"].max()))
     theirs = time.perf_counter() - started

@@ -69,10 +69,10 @@ def measure(path: Path, label: str | int, results: Path) -> str:
     command += ["--results", str(results), *(["--no-header"] if isinstance(label, int) else [])]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     seconds = time.perf_counter() - started
-    [(study, tables)] = relurates.load_results(results).items()
+    tables = relurates.load_results(results)["curve"]
     last = tables["curves"].query("n == n.max()").set_index("variant")
     size = int(last["n"].max())
-    plain = plain_linear_error(path, label, size, study == "regression")
+    plain = plain_linear_error(path, label, size, set(tables["cells"]["measure"]) == {"mse"})
     risks = [*last["risk"][["constant", "boosting", "linear", "default"]], plain]
     row = [f"`{path.name}`", f"{size:,}", *(f"{risk:.3g}" for risk in risks)]
     return f"| {' | '.join(row)} | {risks[3] / risks[2]:.2f} | {seconds:.0f} |"

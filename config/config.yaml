@@ -2,7 +2,7 @@
 # README.md in this folder lists every key.
 
 results: results
-studies: [margin, construction, approximation, regression]
+studies: [margin, construction, approximation, regression, curve]  # `curve` runs if you give it a table
 
 margin:
   run: [sphere3, sphere50, ball50, mnist]

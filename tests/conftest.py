@@ -7,7 +7,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
-from project import STORED, Project  # noqa: E402
+from project import STORED, Project, curve  # noqa: E402
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
@@ -19,7 +19,7 @@ def project(tmp_path):
     return Project.create(tmp_path / "my project's copy")
 
 
-def once(tmp_path_factory, name, *arguments, changes="{}", **options):
+def once(tmp_path_factory, name, *arguments, changes="{}", command=Project.run, **options):
     """A project in which one of the test processes has made this run, for all of them to read."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
@@ -28,7 +28,7 @@ def once(tmp_path_factory, name, *arguments, changes="{}", **options):
         if not folder.exists():
             project = Project.create(folder)
             project.configure(changes)
-            output = project.run(*arguments, **options)
+            output = command(project, *arguments, **options)
             (folder / "console.txt").write_text(output)
     assert (folder / "console.txt").exists(), "the shared run failed in an earlier test"
     return Project(folder)
@@ -44,6 +44,13 @@ def trained(tmp_path_factory, tmp_path):
 def stored(tmp_path_factory, tmp_path):
     """The same with prepared data."""
     return once(tmp_path_factory, "stored", "margin", changes=STORED).copy(tmp_path / "project")
+
+
+@pytest.fixture
+def answered(tmp_path_factory, tmp_path):
+    """A copy in which `relurates curve` has run on the penguins' species."""
+    arguments = ["examples/penguins.csv", "--label", "Species"]
+    return once(tmp_path_factory, "answered", *arguments, command=curve).copy(tmp_path / "project")
 
 
 @pytest.fixture(scope="session")

@@ -130,6 +130,16 @@ def finish(process, fails=False):
     return output
 
 
+def start_curve(project, *arguments):
+    """`relurates curve`, in a process group of its own as in a terminal."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "start_new_session": True}
+    return subprocess.Popen(["relurates", "curve", *arguments], cwd=project.folder, env=project.env, **options)
+
+
+def curve(project, *arguments, fails=False):
+    return finish(start_curve(project, *arguments), fails)
+
+
 def wait_for(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (found := condition()):

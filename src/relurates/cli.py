@@ -1,10 +1,13 @@
 """The `relurates` command: Snakemake on the packaged workflow, from any folder."""
 
+import gc
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
+from relurates.base.imports import importing
 from relurates.base.locations import SNAKEFILE, WORKFLOW
 
 USAGE = """\
@@ -12,7 +15,7 @@ usage: relurates curve FILE --label COLUMN    one table, from file to report; `r
        relurates init                         write config/, profiles/ and examples/ here, to edit
        relurates [ARGUMENTS]                  run the workflow; `snakemake --help` lists the arguments
 
-  relurates --cores 8                                   all four studies
+  relurates --cores 8                                   the studies of both papers
   relurates plan --configfile config/paper.yaml         what a config will cost
   relurates margin --cores 8 --configfile mine.yaml     one study, with your own config"""
 
@@ -28,14 +31,35 @@ def init(folder: Path) -> None:
                 shutil.copyfile(source, copy)
 
 
+def curve(arguments: list[str]) -> None:
+    """SIGTERM stops it as Ctrl-C does, at any time."""
+    received = []
+
+    def stop(number: int, _frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    try:
+        with importing():
+            from relurates.commands.curve import main
+
+        main(arguments)
+        gc.freeze()  # or Python would search all that the libraries hold for garbage as it exits
+    except BaseException:
+        if not received:  # a library that is interrupted as it loads may raise anything
+            raise
+        print("Stopped. The same command carries on from the fits that have finished.", file=sys.stderr)
+        sys.exit(128 + received[0])
+
+
 def main() -> None:
     match sys.argv[1:]:
         case ["init"]:
             init(Path())
         case ["curve", *arguments]:
-            from relurates.run import curve
-
-            curve.main(arguments)
+            curve(arguments)
         case ["-h" | "--help"] | ["init", *_]:
             print(USAGE)
         case arguments:

@@ -153,3 +153,16 @@ def test_sigterm_to_snakemake_cancels_its_jobs(slurm, trained):
         run.kill()
     wait_for(lambda: states(slurm) == ["CANCELLED"])
     assert trained.files(CHECKPOINTS)
+
+
+def test_the_config_of_the_curve_command_runs_on_the_cluster_and_reuses_its_cells(slurm, answered):
+    on_slurm(answered, slurm)
+    folder = shutil.move(answered / "results/penguins", answered / "results/moved")
+    expected = answered.numbers()
+    for path in folder.glob("curve/cells/*/*/*_n20_seed9.json"):
+        path.unlink()
+    shutil.rmtree(next(folder.glob("curve/data/*/*/seed9")))
+    kept = answered.files()
+    answered.run(*PROFILE, config=folder / "config.yaml", cores=None)
+    assert submissions(slurm, "learn") and not re.search("--gpus|--gres", (slurm / "sbatch.log").read_text())
+    assert kept.items() < answered.files().items() and answered.numbers() == expected

@@ -16,14 +16,18 @@ from pathlib import Path
 import yaml
 from snakemake.utils import update_config
 
-from relurates.run.config import STUDIES, load_config
+from relurates.run.config import load_config
 from relurates.sweep.places import Places
 from relurates.sweep.revisions import DECLARATIONS
 from relurates.sweep.store import read_record, result_rows
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-GRIDS = {HERE / "config.yaml": STUDIES, HERE / "tables.yaml": ("margin", "regression")}
+GRIDS = {
+    HERE / "config.yaml": ("margin", "construction", "approximation", "regression"),
+    HERE / "tables.yaml": ("margin", "curve"),
+    HERE / "dates.yaml": ("curve",),
+}
 NUMBERS = HERE / "numbers.json"
 UNCHECKED = {"seconds", "errors", "class_errors"}
 # What another processor's round-off may do. Columns of regression fits that are not listed here are not checked:
@@ -106,7 +110,7 @@ def declare(new_revisions):
     for name, part in parts.items():
         revision = declared[name]["revision"] + (name in new_revisions) if name in declared else 1
         declared[name] = {"revision": revision, "fingerprint": part.code.value}
-    write_lines(DECLARATIONS, dict(sorted(declared.items())))
+    write_lines(DECLARATIONS, {name: declared[name] for name in sorted(parts)})
     write_lines(NUMBERS, {name: golden[name] for name in cells})
 
 

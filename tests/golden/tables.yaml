@@ -11,8 +11,11 @@ margin:
   problems:
     birds: {path: examples/penguins.csv, label: island, measure: balanced, sizes: 150, seeds: 1}
 
-regression:
-  models: [shallow, kernel_ridge]
+curve:
   training: {max_epochs: 20}
+  variants:
+    default: {}
+    shallow: {learner: {kind: shallow}}
+    kernel_ridge: {learner: {kind: kernel_ridge}}
   problems:
     mass: {path: examples/penguins.csv, label: body_mass_g, sizes: 150, seeds: 1}

@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from known_curves import measured
 
+from relurates.base.spreadsheets import as_plain_text, as_written
 from relurates.curves.comparison import mean_curves, paired_differences
-from relurates.studies.learning.curves import curve_tables
-from relurates.studies.learning.sentences import winners
-from relurates.studies.learning.tables import as_plain_text, as_written
+from relurates.report.sentences import winners
 
 ERRORS = {"a": 0.20, "b": 0.23}
 
 
-def simulate(rng, problem, seeds, is_data_set):
+def simulate(rng, seeds, is_data_set):
     """Two learners that mostly err on the same rows. Each seed tests on 200 of a table's 500, or on fresh ones."""
     rows = []
     hardness = rng.random(500)
@@ -20,18 +20,17 @@ def simulate(rng, problem, seeds, is_data_set):
         tested = rng.choice(hardness, 200, replace=False) if is_data_set else rng.random(200)
         for variant, error in ERRORS.items():
             risk = np.mean(tested < error + 0.01 * rng.normal())
-            rows.append((problem, variant, 0, 10, seed, risk, np.sqrt(risk * (1 - risk) / 200)))
-    return pd.DataFrame(rows, columns=["problem", "variant", "gamma", "n", "seed", "risk", "risk_se"])
+            rows.append((variant, 10, seed, risk, np.sqrt(risk * (1 - risk) / 200)))
+    return pd.DataFrame(rows, columns=["variant", "n", "seed", "risk", "risk_se"])
 
 
 @pytest.mark.parametrize(("seeds", "fraction"), [(3, 0), (3, 0.4), (10, 0.4), (30, 0.4)])
 def test_the_intervals_cover_the_risks_of_the_distribution(seeds, fraction):
     rng = np.random.default_rng(0)
-    cells = pd.concat(simulate(rng, problem, seeds, fraction > 0) for problem in range(400))
-    fractions = dict.fromkeys(range(400), fraction)
-    curves = mean_curves(cells, fractions)
+    problems = [simulate(rng, seeds, fraction > 0) for _ in range(300)]
+    curves = pd.concat(mean_curves(cells, fraction) for cells in problems)
     assert 0.92 < curves["variant"].map(ERRORS).between(curves["risk_low"], curves["risk_high"]).mean() < 0.995
-    pairs = paired_differences(cells, fractions)
+    pairs = pd.concat(paired_differences(cells, fraction) for cells in problems)
     assert ((pairs["difference_low"] <= -0.03) & (pairs["difference_high"] >= -0.03)).mean() > 0.92
     assert set(pairs["winner"].dropna()) == {"a"}
 
@@ -44,8 +43,8 @@ def test_the_words_name_a_winner_only_where_it_beats_every_other():
         for power, risk in enumerate(curve, 1)
         for seed in range(3)
     ]
-    cells = pd.DataFrame(rows).assign(problem="p", gamma=0, risk_se=0.01)
-    assert winners(mean_curves(cells, {"p": 0}), paired_differences(cells, {"p": 0})) == (
+    cells = pd.DataFrame(rows).assign(risk_se=0.01)
+    assert winners(measured(cells)) == (
         "At n = 10, linear wins. At n = 100, no learner clearly wins. From n = 1,000 to 10,000, the network wins."
     )
 
@@ -57,7 +56,6 @@ def test_a_users_name_is_no_formula_in_a_spreadsheet(name):
 
 
 def test_an_error_rates_interval_ends_at_one():
-    rows = [("p", "a", 0, n, seed, risk, 0.01) for n in (10, 20, 40) for seed, risk in enumerate((0.95, 0.9, 1))]
-    cells = pd.DataFrame(rows, columns=["problem", "variant", "gamma", "n", "seed", "risk", "risk_se"])
-    tables = curve_tables(cells, cells[:0], highest=1, test_fractions={"p": 0.4}, measures={"p": "error"}, wishes={})
-    assert list(next(tables)[1]["risk_high"]) == [1, 1, 1]
+    rows = [("a", n, seed, risk, 0.01) for n in (10, 20, 40) for seed, risk in enumerate((0.95, 0.9, 1))]
+    cells = pd.DataFrame(rows, columns=["variant", "n", "seed", "risk", "risk_se"])
+    assert list(measured(cells, test_fraction=0.4).table["risk_high"]) == [1, 1, 1]

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from known_curves import measured
 from scipy import stats
 
 import relurates as rr
 from relurates.curves.outlook import Outlook, backtest
-from relurates.studies.learning import outlook_words
-from relurates.studies.learning.outlook import outlook_tables
+from relurates.report import outlook_words
 
 SIZES = 32 * 2 ** np.arange(7)
 
@@ -145,33 +145,33 @@ def two_learners(test_fraction=0.0, **wishes):
     """The first is ahead at every size run, and the second overtakes it at n = 3,000."""
     laws = {"flat": lambda n: 0.1 + 0.5 / n, "steep": lambda n: 0.1 * (n / 3000) ** -0.3, "constant": np.ones_like}
     cells = [pd.DataFrame({"variant": name, "n": SIZES, "risk": law(SIZES)}) for name, law in laws.items()]
-    cells = pd.concat(cells).assign(problem="p", dim=2, gamma=0.0, seed=0, risk_se=0.03, test_fraction=test_fraction)
-    return dict(outlook_tables(cells, 1, **{"target_risks": None, "budget": None} | wishes))["sample_sizes.csv"]
+    return measured(pd.concat(cells).assign(seed=0, risk_se=0.03), test_fraction=test_fraction, **wishes)
 
 
 def test_each_target_has_its_own_best_learner():
-    sizes = two_learners(target_risks=[0.15, 0.07], budget=30_000)
+    curves = two_learners(target_risks=[0.15, 0.07], budget=30_000)
+    sizes = curves.sample_sizes
     best = sizes[sizes["best"]].set_index("target_risk")
     assert dict(best["variant"]) == {0.15: "flat", 0.07: "steep"} and "constant" not in set(sizes["variant"])
     assert best["risk_budget"][0.07] == pytest.approx(0.1 * 10**-0.3, rel=0.15)
     assert best["chance_2x"][0.07] < 0.1 and 0.7 < best["chance_10x"][0.07] <= best["chance_budget"][0.07]
-    text = "\n".join(outlook_words.lines(sizes))
+    text = "\n".join(outlook_words.lines(curves))
     assert "flat: already met at the smallest size, n = 32." in text and "flat: unlikely" in text
 
 
 def test_a_lead_is_clear_only_if_the_intervals_do_not_overlap():
-    sizes = two_learners(target_risks=[0.15])
+    sizes = two_learners(target_risks=[0.15]).sample_sizes
     assert list(sizes.loc[sizes["clear_lead"], "variant"]) == ["flat"]
     cells = pd.DataFrame({"n": SIZES, "risk": 0.1 + SIZES**-0.5})
     twins = pd.concat([cells.assign(variant="a"), cells.assign(variant="b", risk=1.01 * cells["risk"])])
-    twins = twins.assign(problem="p", dim=2, gamma=0.0, seed=0, risk_se=0.01, test_fraction=0.3)
-    sizes = dict(outlook_tables(twins, 1, [0.12], None))["sample_sizes.csv"]
+    curves = measured(twins.assign(seed=0, risk_se=0.01), test_fraction=0.3, target_risks=[0.12])
+    sizes = curves.sample_sizes
     assert sizes["best"].sum() == 1 and not sizes["clear_lead"].any()
-    assert "To reach 0.12, no learner is clearly ahead:" in outlook_words.lines(sizes)
+    assert "To reach 0.12, no learner is clearly ahead:" in outlook_words.lines(curves)
 
 
 def test_unset_targets_lie_on_both_sides_of_the_best_risk():
-    targets = two_learners()["target_risk"]
+    targets = two_learners().sample_sizes["target_risk"]
     assert 0.04 < targets.min() < 0.1 < targets.max() < 0.13
 
 
@@ -180,8 +180,7 @@ def test_no_unset_target_is_met_by_predicting_a_constant(constant):
     """With a rare class, the best learner's error lies just below that class's share."""
     laws = {"learner": 0.1 + 0.5 / SIZES, "constant": constant}
     cells = pd.concat(pd.DataFrame({"variant": name, "n": SIZES, "risk": risk}) for name, risk in laws.items())
-    cells = cells.assign(problem="p", dim=2, gamma=0.0, seed=0, risk_se=0.01, test_fraction=0)
-    sizes = dict(outlook_tables(cells, 1, None, None))["sample_sizes.csv"]
+    sizes = measured(cells.assign(seed=0, risk_se=0.01)).sample_sizes
     assert len(sizes) >= 2 and sizes["target_risk"].max() < constant
     assert (not sizes["extrapolated"].all()) == (constant > 0.11)
 
@@ -192,5 +191,5 @@ def test_chances_that_are_all_negligible_are_not_listed():
 
 
 def test_a_small_data_set_widens_the_forecast_by_its_own_sampling_error():
-    [flat] = two_learners(test_fraction=0.4).head(1).itertuples()
+    [flat] = two_learners(test_fraction=0.4).sample_sizes.head(1).itertuples()
     assert np.log(flat.risk_2x_high / flat.risk_2x) > 1.95 * np.sqrt(0.4) * 0.03 / flat.last_risk

@@ -269,7 +269,7 @@ def long_table(row, text, column=1):
         (CLEAN.replace("Out come", "outcomes"), "`label` names no column: 'outcome'. The nearest names are 'outcomes'"),
         (CLEAN.replace("size", "outcome"), "2 columns are called"),
         ("0.5,2,p\n0.4,1,p\n0.7,3,outcome\n0.6,4,p\n0.8,5,outcome\n", "is a value in row 3, not a name"),
-        ("0.5,2,outcome\n0.4,1,p\n0.7,3,outcome\n", "set `header: false`"),
+        ("0.5,2,outcome\n0.4,1,p\n0.7,3,outcome\n", "set `header=False`"),
         ("a;outcome\n1,234;0\n987;1\n", "column 'a', row 2: '1,234' may hold a decimal mark or a thousands separator"),
         ("a;outcome\n1.5;0\n2,5;1\n", "column 'a', row 3: '2,5' is not a number"),
         ("a,outcome\n01/02/2024,0\n03/02/2024,1\n", "Set `day_first`"),
@@ -301,7 +301,7 @@ def test_a_pickle_is_never_loaded(tmp_path):
 
 
 def test_a_table_past_the_limit_is_refused_from_its_head(tmp_path, monkeypatch):
-    monkeypatch.setattr("relurates.reading.text.MAX_VALUES", 1000)
+    monkeypatch.setattr("relurates.data.reading.text.MAX_VALUES", 1000)
     monkeypatch.setattr(pd, "read_csv", None)
     with pytest.raises(InputError, match="exceed the limit of 1,000"):
         load(tmp_path, "a,b,outcome\n" + "1,2,0\n" * 1000)

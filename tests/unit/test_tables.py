@@ -8,7 +8,9 @@ import pytest
 from scipy import stats
 
 from relurates.curves.margin_exponent import MarginExponent
+from relurates.curves.scale import Scale
 from relurates.problems.classification import ClassificationProblem
+from relurates.studies.learning.analysis import Analysis
 from relurates.studies.margin import tables as margin
 from relurates.studies.margin.exponents import mass_curve, over_seeds
 from relurates.studies.regression import tables as regression
@@ -17,7 +19,11 @@ from relurates.studies.regression.study import CURVE
 SIZES = np.array([100, 200, 400, 800])
 # Each seed's curve is an exact power law with a slope of its own.
 SLOPES = np.array([-0.9, -1.0, -1.2])
-PROBLEMS = {"test_fractions": {"p": 0}, "measures": {"p": "error"}, "wishes": {"target_risks": [0.02], "budget": None}}
+
+
+def analysis(independent):
+    correlated = [] if independent else ["p"]
+    return Analysis(scale=Scale("error", worst=1), test_fractions={"p": 0}, correlated=correlated, target_risks=[0.02])
 
 
 def margin_tables(independent, gamma=2.0, changes=None, noisy=()):
@@ -32,7 +38,7 @@ def margin_tables(independent, gamma=2.0, changes=None, noisy=()):
     made = dict(margin.cell_tables(cells, {"yardsticks": [], "facts": {}}, []))
     measured = {"margin_exponent": 6.0, "kind": "k", "fitted_within": 1, "distance": "exact", "proxy_error": np.nan}
     margins = pd.DataFrame([curve | measured])
-    return dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, independent, noisy, **PROBLEMS))
+    return dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, noisy, analysis(independent)))
 
 
 def test_only_problems_with_a_known_boundary_have_independent_cells():
@@ -94,7 +100,7 @@ def test_the_regression_rates_compare_each_model_with_kernel_ridge_on_the_same_s
     cells = pd.DataFrame(rows).assign(status="fitted", problem="p", variant=lambda cells: cells["model"], risk_se=0.0)
     parts = cells.query("seed == 0")[[*CURVE, "n"]].assign(squared_bias=1.0, variance=lambda parts: parts["n"] / 200)
     theories = [curve | {"model": "cnn", "theory": -1 / 3}, curve | {"model": "kernel_ridge", "theory": -0.5}]
-    rates = dict(regression.rate_tables(cells, cells[:0], parts, theories, **PROBLEMS))["rates.csv"]
+    rates = dict(regression.rate_tables(cells, cells[:0], parts, theories, analysis(True)))["rates.csv"]
     cnn = rates.set_index("model").loc["cnn"]
     columns = ["slope", "theory", "risk_over_kernel_ridge", "certified_share", "bias_share"]
     assert list(cnn[columns]) == pytest.approx([-1, -1 / 3, 3, 3 / 8, 1 / 5])

@@ -12,16 +12,16 @@ from project import ROOT
 from sklearn.metrics import balanced_accuracy_score, recall_score
 
 from relurates import InputError, Network, model_inputs
+from relurates.data.encoders.encoder import table_transformer
+from relurates.data.encoders.keras_encoder import with_encoder
+from relurates.data.splits.kinds.random import hold_out_groups
+from relurates.data.tabular.copies import copy_groups
+from relurates.data.tabular.roles import giveaways
 from relurates.learners.learner import Learner
 from relurates.learners.network import NetworkLearner
+from relurates.problems.curve_table import CurveTable
 from relurates.problems.kinds.table import Table
-from relurates.problems.regression_table import RegressionTable
-from relurates.problems.split import hold_out_groups
 from relurates.problems.user_table import default_sizes
-from relurates.tabular.copies import copy_groups
-from relurates.tabular.encoding import make_encoder
-from relurates.tabular.keras_encoder import with_encoder
-from relurates.tabular.roles import giveaways
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.protocols import PROTOCOLS
 
@@ -33,12 +33,18 @@ def rng():
     return np.random.default_rng(0)
 
 
-def prepared(folder, frame, seed=0, kind=Table, **keys):
+def make_encoder(frame):
+    return table_transformer(
+        {name: {"f": "number", "M": "date"}.get(frame[name].dtype.kind, "category") for name in frame}
+    )
+
+
+def prepared(folder, frame, seed=0, kind=CurveTable, **keys):
     frame.to_csv(folder / "data.csv", index=False)
     problem = kind(path=folder / "data.csv", label="y", **keys)
     facts = problem.inspect()
     problem = problem.with_facts(facts)
-    problem.draw_pool([], seed).save(folder / "pool.npy")
+    problem.draw_pool(problem.read_table(), seed).save(folder / "pool.npy")
     return problem.population(folder, seed, 0), facts
 
 
@@ -82,7 +88,7 @@ def test_the_network_learns_many_classes_and_numbers_in_their_own_units(tmp_path
     frame = pd.DataFrame(x, columns=["a", "b"])
     assert risk(tmp_path, frame.assign(y=(np.angle(x @ [1, 1j]) // (np.pi / 3)).astype(int))) < 0.05
     price = 5e5 + 1e4 * (np.abs(x[:, 0]) + 0.3 * rng.normal(size=1500))
-    assert risk(tmp_path, frame.assign(y=price), kind=RegressionTable) == pytest.approx(0.09e8, rel=0.2)
+    assert risk(tmp_path, frame.assign(y=price)) == pytest.approx(0.09e8, rel=0.2)
 
 
 def test_copies_do_not_let_a_learner_score_by_memory(tmp_path, rng):
@@ -151,18 +157,19 @@ def test_nothing_is_fitted_on_held_out_rows_and_smote_leaves_them_alone(tmp_path
     frame = pd.DataFrame({"a": rng.normal(size=100), "c": rng.choice(["u", "v"], 100), "y": np.arange(100) < 20})
     x = np.array(prepared(tmp_path, frame)[0].pool.x)
     problem = Table(path=tmp_path / "data.csv", label="y")
-    encoded = problem.encoder(0).transform(frame[["a", "c"]]).astype("f4")
+    encoded = problem.encoder(problem.read_table(), 0).transform(frame[["a", "c"]]).astype("f4")
     is_held_out = np.isin(encoded[:, 0], x[60:, 0])
     frame.loc[is_held_out, ["a", "c"]] = [[1e6 + row, "new"] for row in range(40)]
     np.testing.assert_array_equal(prepared(tmp_path, frame)[0].pool.x[:60], x[:60])
-    grown = prepared(tmp_path, frame, smote=True)[0].pool
+    grown = prepared(tmp_path, frame, kind=Table, smote=True)[0].pool
     assert (grown.train, len(grown)) == (2 * 94, 2 * 94 + 40) and grown.label[-40:].sum() == 8
 
 
-def test_each_classes_error_and_the_balanced_error_are_scikit_learns(tmp_path, rng):
+@pytest.mark.parametrize("kind", [Table, CurveTable])
+def test_each_classes_error_and_the_balanced_error_are_scikit_learns(tmp_path, rng, kind):
     frame = pd.DataFrame({"a": rng.normal(size=500), "y": rng.choice(3, 500, p=[0.7, 0.2, 0.1])})
-    population, _ = prepared(tmp_path, frame, measure="balanced")
-    test = {"x": population.pool.x[population.first_test :], "label": population.pool.label[population.first_test :]}
+    population, _ = prepared(tmp_path, frame, kind=kind, measure="balanced")
+    test = {"x": population.pool.x[population.pool.train :], "label": population.pool.label[population.pool.train :]}
 
     def predict(x):
         return np.digitize(x[:, 0], [0, 1])
@@ -181,7 +188,7 @@ def test_each_classes_error_and_the_balanced_error_are_scikit_learns(tmp_path, r
 )
 def test_a_table_that_cannot_be_run_says_why(tmp_path, rng, rows, keys, message):
     with pytest.raises(InputError, match=message):
-        prepared(tmp_path, pd.DataFrame({"a": rng.random(rows), "y": np.arange(rows) % 3}), **keys)
+        prepared(tmp_path, pd.DataFrame({"a": rng.random(rows), "y": np.arange(rows) % 3}), kind=Table, **keys)
 
 
 @pytest.mark.parametrize("columns", [["stamp", "gaps", "flat"], ["stamp", "gaps", "day/time", "few", "many"], ["few"]])
@@ -208,7 +215,7 @@ def test_a_saved_keras_model_encodes_raw_rows_as_the_workflow_does(tmp_path, rng
 def test_dates_beyond_the_year_2262_are_encoded_in_order(tmp_path):
     ends = ["1500-06-01", "2024-01-01", "2024-07-01", "9999-12-31"] * 10
     pd.DataFrame({"end": ends, "y": [0, 1] * 20}).to_csv(tmp_path / "data.csv", index=False)
-    features = Table(path=tmp_path / "data.csv", label="y").load().features
+    features = Table(path=tmp_path / "data.csv", label="y").read_table().features
     assert model_inputs(features)["end"][3, 0] == datetime(9999, 12, 31, tzinfo=UTC).timestamp()
     assert (np.diff(make_encoder(features).fit_transform(features)[:4, 0]) > 0).all()
 
@@ -216,4 +223,24 @@ def test_dates_beyond_the_year_2262_are_encoded_in_order(tmp_path):
 def test_a_regression_refuses_classes(tmp_path):
     pd.DataFrame({"a": np.arange(40) / 7, "y": [1, 2] * 20}).to_csv(tmp_path / "data.csv", index=False)
     with pytest.raises(InputError, match="`classes` is for classification"):
-        RegressionTable(path=tmp_path / "data.csv", label="y", classes=(1, 2)).inspect()
+        CurveTable(path=tmp_path / "data.csv", label="y", task="regression", classes=(1, 2)).inspect()
+
+
+def test_a_sample_is_rows_of_the_table_and_none_of_them_is_a_test_row(tmp_path, rng):
+    frame = pd.DataFrame({"a": rng.random(100), "y": rng.normal(size=100)})
+    population, _ = prepared(tmp_path, frame)
+    sample = population.sample(30)
+    assert sample.y == pytest.approx(frame["y"][sample.rows].to_numpy())
+    assert np.corrcoef(sample.x[:, 0], frame["a"][sample.rows])[0, 1] > 0.999
+    assert len({*sample.rows, *population.pool.row[population.pool.train :]}) == 30 + 40
+
+
+@pytest.mark.parametrize("size", [1, 3, 8, 40])
+def test_smote_grows_a_sample_from_its_own_rows_alone(tmp_path, rng, size):
+    frame = pd.DataFrame({"a": rng.normal(size=200), "y": rng.choice(3, 200, p=[0.6, 0.3, 0.1])})
+    sample = prepared(tmp_path, frame, smote=True)[0].sample(size)
+    is_real = sample.rows >= 0
+    assert is_real.sum() == size and (size < 40 or len(set(np.bincount(sample.y))) == 1)
+    for label in set(sample.y):
+        own = sample.y == label
+        assert np.ptp(sample.x[own]) == np.ptp(sample.x[own & is_real])

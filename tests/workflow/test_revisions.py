@@ -4,11 +4,17 @@ import json
 import shutil
 
 import golden
+import joblib
+import numpy as np
 import pytest
 from project import ROOT, TABLE
+from sklearn.linear_model import Ridge
 
-from relurates import load_cells
+from relurates import learning_curve, load_cells, load_table, open_cell
+from relurates.data.encoders.encoder import Encoder
+from relurates.data.splits.split import Split
 from relurates.learners.learner import Learner
+from relurates.measures.measure import Measure
 from relurates.problems.classification import ClassificationProblem
 from relurates.sweep.revisions import declarations
 
@@ -28,6 +34,8 @@ def test_every_part_has_its_declared_fingerprint(tmp_path):
     parts = {part.name: part.code.value for cell in golden.planned_cells(tmp_path).values() for part in cell.parts}
     assert parts == {name: declared["fingerprint"] for name, declared in declarations().items()}, ADVICE
     assert {f"{kind} learner" for kind in Learner.kinds()} <= parts.keys()
+    for contract in (Encoder, Measure, Split):
+        assert {f"{kind} {contract.__name__.lower()}" for kind in contract.kinds()} <= parts.keys()
     assert {f"{kind} data" for kind in ClassificationProblem.kinds()} <= parts.keys()
 
 
@@ -65,6 +73,22 @@ def test_a_released_boundary_reruns_once_its_unlisted_data_file_changes(released
     note["stands_for"].append("the hash of a data file that has changed since")
     (cell.parents[1] / "byte-hashes.notes").write_text(json.dumps([note]))
     assert released.planned(TABLE)[1] == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*rows are left out")
+def test_a_table_that_release_0_2_0_stored_opens_whole_and_gives_the_same_risks_under_curve():
+    stored = RELEASED / "0.2.0"
+    [cell] = load_cells(stored).itertuples()
+    opened = open_cell(cell.path)
+    assert opened.evaluate(Ridge().fit(opened.x, opened.y).predict)["risk"] == pytest.approx(cell.risk, rel=1e-6)
+
+    features, labels = load_table(ROOT / "examples/penguins.csv", "body_mass_g")
+    saved = joblib.load(cell.path.replace(".json", ".joblib"))
+    assert np.mean((saved.predict(features) - labels) ** 2) == pytest.approx(cell.risk, rel=0.2)
+
+    keys = {"sizes": cell.n, "seeds": 1, "yardsticks": []}
+    today = learning_curve(ROOT / "examples/penguins.csv", "body_mass_g", {"ridge": Ridge()}, **keys).cells.iloc[0]
+    assert (today["risk"], today["risk_se"]) == pytest.approx((cell.risk, cell.risk_se), rel=1e-5)
 
 
 def test_load_cells_lists_every_revision(released):

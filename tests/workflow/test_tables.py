@@ -1,84 +1,20 @@
-"""Users' tables and learners, from the command line to the report."""
+"""Users' tables and learners in a config."""
 
 import re
-import subprocess
 
 import joblib
 import keras
 import numpy as np
 import pandas as pd
 import pytest
-from project import ROOT, TABLE, Project, finish
+from project import ROOT, curve
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
 from sklearn.svm import SVC
 
 import relurates as rr
 
-
-def curve(project, *arguments, fails=False):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    return finish(
-        subprocess.Popen(["relurates", "curve", *arguments], cwd=project.folder, env=project.env, **pipes), fails
-    )
-
-
-def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(project):
-    output = curve(project, "examples/penguins.csv", "--label", "Species")
-    assert output.startswith("Classification") and len(output.splitlines()) < 60
-    assert "10× the data" in output and re.search(
-        r"To reach [\d.]+[\w ,]*:\n  [\w ]+: measured, at about n = \d+", output
-    )
-    assert "344 rows used, none left out; 7 features" in output and "Adelie 44.2%" in output
-    tables = rr.load_results(project / "results/penguins")["margin"]
-    last = tables["curves"].query("n == n.max()").set_index("variant")
-    assert last["risk"]["constant"] == pytest.approx(1 - 152 / 344, abs=0.01)
-    assert last["risk"][["default", "linear", "boosting"]].max() < 0.05
-    assert re.search(rf"the network +{last['risk']['default']:#.3g}", output)
-    assert set(tables["cells"]["variant"]) == set(tables["rates"]["variant"]) == {"default"}
-    assert set(tables["rates"]["verdict"]) == {"not_applicable"} and tables["cells"]["failed_fit"].isna().all()
-    page = (project / "results/penguins/report.html").read_text()
-    assert page.index("the lowest error is") < page.index("<img") < page.index("344 rows used")
-    assert project.planned(config="results/penguins/config.yaml")[1] == 0
-
-
-def test_the_command_refuses_once_and_keeps_an_edited_config(project):
-    output = curve(project, "examples/penguins.csv", "--label", "kind", "--results", "out", fails=True)
-    assert output.count("--label names no column") == 1 and "--no-header" in output and "Traceback" not in output
-    assert not (project / "out").exists()
-
-    output = curve(project, "examples/penguins.csv", "--label", "species", "--classes", "Adelie", fails=True)
-    assert output.startswith("Error: --classes: ") and "Traceback" not in output
-    output = curve(project, "examples/penguins.csv", "--label", "species", "--task", "regression", fails=True)
-    assert "Classes need --task classification" in output
-    (project / "typo.csv").write_text((project / "examples/penguins.csv").read_text().replace(",3250", ",325o", 1))
-    output = curve(project, "typo.csv", "--label", "body_mass_g", fails=True)
-    assert "row 4: '325o" in output and "add --task classification" in output
-
-    (project / "out").mkdir()
-    (project / "out/config.yaml").write_text("# mine")
-    pd.read_csv(project / "examples/penguins.csv")[::8].to_csv(project / "few.csv", index=False)
-    output = curve(project, "few.csv", "--label", "body_mass_g", "--results", "out")
-    assert "Regression, by the label's values" in output and "mean squared error" in output
-    assert (project / "out/config-1.yaml").read_text() == "# mine"
-    tables = rr.load_results(project / "out")["regression"]
-    assert set(tables["cells"]["variant"]) == {"default", "shallow", "norm_constrained", "cnn", "kernel_ridge"}
-    last = tables["curves"].query("n == n.max()").set_index("variant")["risk"]
-    assert set(tables["curves"]["problem"]) == {"few"} and last["default"] < last["constant"] / 2
-
-
-def test_the_command_takes_nothing_from_the_folders_config_and_skips_slow_models_on_a_long_table(tmp_path):
-    folder = Project(tmp_path / "elsewhere")
-    folder.env["HOME"] = str(tmp_path)
-    (folder / "config").mkdir(parents=True)
-    x = np.random.default_rng(0).normal(size=(10_100, 2))
-    pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": x.sum(axis=1)}).to_csv(folder / "sums.csv", index=False)
-    problems = "{sums: {path: sums.csv, label: y, ignore: b}, other: {path: sums.csv, label: a}}"
-    (folder / "config/config.yaml").write_text(f"regression: {{problems: {problems}}}")
-
-    assert "--all-models" in curve(folder, "sums.csv", "--label", "y", "--results=~/out")
-    curves = rr.load_results(tmp_path / "out")["regression"]["curves"]
-    assert set(curves["problem"]) == {"sums"} and not (folder / "~").exists()
-    assert set(curves["variant"]) == {"default", "constant", "linear", "boosting"}
-    assert curves.query("variant == 'linear' and n == n.max()")["risk"].item() < 1e-3  # without b it would be 1
+CURVE_CELLS = "results/curve/cells.csv"
 
 
 def test_any_learner_gets_the_same_samples_and_risk_and_is_saved_for_raw_rows(project, monkeypatch):
@@ -86,9 +22,8 @@ def test_any_learner_gets_the_same_samples_and_risk_and_is_saved_for_raw_rows(pr
         "import sklearn.ensemble\ndef build(size):\n    return sklearn.ensemble.ExtraTreesClassifier(size // 10)\n"
     )
     (project / "test.yaml").write_text("""
-        studies: margin
-        margin:
-          run: birds
+        studies: curve
+        curve:
           keep_models: true
           yardsticks: [neighbours]
           problems: {birds: {path: examples/penguins.csv, label: species, sizes: 100, seeds: 1}}
@@ -97,9 +32,9 @@ def test_any_learner_gets_the_same_samples_and_risk_and_is_saved_for_raw_rows(pr
             svm: {learner: {estimator: sklearn.svm.SVC, params: {C: 10, gamma: 5e-2}}}
             forest: {learner: {path: forest.py}}
     """)
-    project.run(TABLE)
+    project.run(CURVE_CELLS)
     monkeypatch.chdir(project.folder)
-    cells = project.cells().set_index("variant")
+    cells = project.cells(CURVE_CELLS).set_index("variant")
     assert cells["refit_epochs"]["net"] == 60
 
     opened = rr.open_cell(cells["path"]["net"])
@@ -108,17 +43,20 @@ def test_any_learner_gets_the_same_samples_and_risk_and_is_saved_for_raw_rows(pr
 
     features, labels = rr.load_table("examples/penguins.csv", "species")
     numbers = pd.factorize(labels, sort=True)[0]
+    assert list(numbers[opened.rows]) == list(opened.y) and len(set(opened.rows)) == 100
     probabilities = keras.saving.load_model(cells["model"]["net"])(rr.model_inputs(features)).numpy()
     assert probabilities.sum(axis=1) == pytest.approx(1, abs=1e-5)
     for predicted in (probabilities.argmax(axis=1), joblib.load(cells["model"]["forest"]).predict(features)):
         assert np.mean(predicted != numbers) < 0.06
 
     project.edit("forest.py", "def build", "# A remark.\ndef build")
-    assert project.planned(TABLE) == ({}, 0)
+    assert project.planned(CURVE_CELLS) == ({}, 0)
     project.edit("forest.py", "// 10", "// 5")
-    assert project.planned(TABLE)[1] == 1
-    project.configure("margin: {variants: {svm: {learner: {params: {C: -1}}}}}")
-    assert "margin.variants.svm.learner.estimator: cannot make sklearn.svm.SVC" in project.run(TABLE, fails=True)
+    assert project.planned(CURVE_CELLS)[1] == 1
+    project.configure("curve: {variants: {svm: {learner: {params: {C: -1}}}}}")
+    assert "curve.variants.svm.learner.estimator: cannot make sklearn.svm.SVC" in project.run(CURVE_CELLS, fails=True)
+    project.configure("curve: {variants: {svm: {learner: {params: {C: 1}}}, ridge: {learner: {kind: kernel_ridge}}}}")
+    assert "ridge.learner: a learner of this kind is no classifier" in project.run(CURVE_CELLS, fails=True)
 
 
 def test_the_keras_example(project):
@@ -156,7 +94,54 @@ def test_coin_flips_get_no_sample_size_and_a_failed_first_network_does_not_stop_
     assert "predicts one class" in (project / "results/report.html").read_text()
 
 
-def test_the_tutorials_config_is_valid(project):
-    for block in re.findall(r"```yaml\n(results:.*?)```", (ROOT / "docs/own-data.md").read_text(), re.S):
+def test_the_tutorials_configs_are_valid(project):
+    blocks = re.findall(r"```yaml\n(results:.*?)```", (ROOT / "docs/own-data.md").read_text(), re.S)
+    assert len(blocks) == 2
+    for block in blocks:
         (project / "test.yaml").write_text(block)
         assert project.planned()[1] > 0
+
+
+def test_a_table_gives_the_same_numbers_under_margin_and_under_curve(project):
+    table = "{path: examples/penguins.csv, label: island, measure: balanced, sizes: [30, 90], seeds: 2}"
+    (project / "test.yaml").write_text(f"""
+        studies: [margin, curve]
+        margin: {{run: birds, problems: {{birds: {table}}}}}
+        curve: {{problems: {{birds: {table}}}}}
+    """)
+    project.run()
+    results = rr.load_results(project / "results")
+    for name in ("curves", "comparisons", "class_errors", "rows"):
+        pd.testing.assert_frame_equal(results["margin"][name], results["curve"][name])
+
+
+def test_the_curve_study_runs_only_if_it_has_a_table(project):
+    (project / "test.yaml").write_text("curve: {problems: {birds: {path: examples/penguins.csv, label: sex}}}")
+    assert {"learn", "train"} <= project.planned()[0].keys()
+    assert "needs a table under `curve.problems`" in project.run("curve", "--dry-run", config=None, fails=True)
+
+
+def test_the_new_measure_of_the_developers_page_is_one_file(project):
+    page = (ROOT / "docs/development.md").read_text()
+    [(path, code)] = re.findall(r"```python\n# (\S+/measures/\S+)\n(.*?)```", page, re.S)
+    (project / path).write_text(code)
+    project.env["PYTHONPATH"] = str(project / "src")
+    [command] = re.findall(r"^relurates curve (.*--measure.*)$", page, re.M)
+    output = curve(project, *command.split(), "--results", "out")
+    assert "The average precision with 200 training rows" in output and "To reach 0.98" in output
+    assert "the highest average precision is" in (project / "out/report.html").read_text()
+
+    tables = rr.load_results(project / "out")["curve"]
+    last = tables["curves"].query("n == 200").set_index("variant")
+    assert last["score"].to_numpy() == pytest.approx(1 - last["risk"].to_numpy())
+    assert last["score"]["constant"] == pytest.approx(0.5) and last["score"]["default"] > 0.95
+    assert (last["score_low"] <= last["score"]).all() and (last["score"] <= last["score_high"]).all()
+    assert set(tables["sample_sizes"]["target_risk"]) == {0.02}
+
+    cell = tables["yardsticks"].query("variant == 'linear' and n == 200 and seed == 0").iloc[0]
+    [file] = project.folder.glob("out/curve/data/*/*/seed0/pool.npy")
+    pool = np.load(file)
+    train, test = pool[~pool["test"]], pool[pool["test"]]
+    scores = LogisticRegression(max_iter=1000).fit(train["x"], train["label"]).decision_function(test["x"])
+    both = [average_precision_score(test["label"], scores), average_precision_score(~test["label"], -scores)]
+    assert 1 - cell["risk"] == pytest.approx(np.mean(both), abs=1e-3)

@@ -1,4 +1,5 @@
-# Compute each study's cells: `train` for the margin study, `fit` for regression, `construct` and `approximate`.
+# Compute each study's cells: `train` for the margin study, `fit` for regression, `learn` for curve,
+# `construct` and `approximate`.
 # A cell's file is no output of its batch, since Snakemake deletes a failed job's outputs.
 
 

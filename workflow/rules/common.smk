@@ -15,8 +15,8 @@ if (ROOT / "src").is_dir() and "relurates" not in sys.modules:
     runpy.run_path(ROOT / "workflow" / "scripts" / "load_package.py")["load_package"](ROOT / "src" / "relurates")
 
 from relurates.base.errors import InputError
-from relurates.reporting.contents import CAPTIONS
-from relurates.reporting.progress import Progress
+from relurates.report.texts import CAPTIONS
+from relurates.run.progress import Progress
 from relurates.run import config_files
 from relurates.run.cell_jobs import CellJobs
 from relurates.run.config import load_config
@@ -40,11 +40,12 @@ def read_config():
     """The main workflow has read its config files. A module's `config` is laid over the default one here."""
     if engine.changes_paths():
         raise InputError("a `module` statement cannot give relurates a prefix. Set `results` in its config instead.")
+    values = config_files.with_own_folder(config, workflow.configfiles)
     if not engine.is_module:
         for path in workflow.configfiles:
             config_files.check_keys(Path(path))
-        return load_config(config)
-    return config_files.over_default(config)
+        return load_config(values)
+    return config_files.over_default(values)
 
 
 def start_run(engine, settings):
@@ -141,8 +142,10 @@ def batch_resources(study):
 
 
 def uses_card(rule_name, wildcards):
-    study = SETTINGS.margin
-    return rule_name in (study.cell_rule, study.single_cell_rule) and batch_of(study, wildcards).machine.gpu
+    for study in RUN.studies.values():
+        if study.uses_gpu and rule_name in (study.cell_rule, study.single_cell_rule):
+            return batch_of(study, wildcards).machine.gpu
+    return False
 
 
 def cell_rules(study):
@@ -190,7 +193,7 @@ def running_sweeps():
 
 
 def closing_lines():
-    from relurates.reporting.summary import closing_summary
+    from relurates.run.summary import closing_summary
 
     PROGRESS.end()
     return closing_summary(RUN.studies.values(), OUTPUT, engine.built_files())

@@ -26,13 +26,13 @@ for step in RUN.steps.values():
     engine.describe(step.name, step.description)
 
 
-for study, steps in RUN.study_steps.items():
+for study in RUN.studies:
 
     rule:
         name:
             study
         input:
-            RUN.outputs(steps),
+            asking(RUN.study_outputs, study),
         message:
             f"The {study} study is up to date"
 

@@ -49,6 +49,13 @@ def read_json(path: str | Path) -> Any:
         return None
 
 
+def send_output_to(log: str | Path) -> None:
+    """Redirect the file descriptors, because TensorFlow's C++ code writes to them directly."""
+    with open(log, "a") as file:  # noqa: PTH123
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+
+
 def wait_for_files(paths: Iterable[str], seconds: float, is_there: Callable[[str], Any] = os.path.exists) -> None:
     """Wait for files that other jobs have written. A network file system shows another node's files with a delay."""
     deadline = time.monotonic() + seconds

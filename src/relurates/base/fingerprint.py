@@ -20,6 +20,8 @@ from relurates.base.locations import PACKAGE
 from relurates.base.syntax import essential_nodes, is_inert, outline
 
 SECTION = ("relurates.base.settings", "Section")
+# As a root, it takes in every key and method of the sections that are reached.
+ALL_MEMBERS = "all members"
 
 
 @dataclass(frozen=True)
@@ -149,11 +151,13 @@ class Walk:
         self.followed: set[tuple[str, str]] = set()
         self.reached: set[str] = set()
         self.attributes: set[str] = set()
+        self.takes_all_members = False
         # Members of the sections reached so far that no code has named yet, with their module and their class.
         self.unnamed: list[tuple[Module, str, Statement]] = []
 
     def run(self, roots: tuple[str, ...]) -> Fingerprint:
-        for root in roots:
+        self.takes_all_members = ALL_MEMBERS in roots
+        for root in (root for root in roots if root != ALL_MEMBERS):
             module_name, _, name = root.partition(":")
             self.follow(module_name, name)
         while named := [entry for entry in self.unnamed if self.is_named(entry[-1])]:
@@ -165,7 +169,7 @@ class Walk:
 
     def is_named(self, member: Statement) -> bool:
         is_key = isinstance(member.node, ast.AnnAssign)
-        if is_key and "model_dump" in self.attributes:
+        if self.takes_all_members or (is_key and "model_dump" in self.attributes):
             return True
         return any(name in self.attributes or name.startswith("__") for name in member.defines or ["__"])
 

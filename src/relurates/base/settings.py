@@ -28,6 +28,13 @@ class Section(BaseModel):
         return {kind: section for kind, section in found.items() if issubclass(section, cls)}
 
     @classmethod
+    def known_kind(cls, kind: str) -> str:
+        """Validate a key that holds nothing but the name of a kind."""
+        if kind not in cls.kinds():
+            raise ValueError(f"should be one of {', '.join(cls.kinds())}")
+        return kind
+
+    @classmethod
     def kind_of(cls, values: Mapping[str, Any]) -> Any:
         """The subclass that these keys ask for, or None."""
         if "kind" in values:

@@ -1,1 +1,1 @@
-"""What measured errors say: a rate, a needed sample size, a margin exponent."""
+"""What measured errors say: comparisons, rates, forecasts, needed sizes and margin exponents."""

@@ -5,18 +5,16 @@ distribution it came from. The intervals therefore add the sampling error of the
 the share f of the rows with the standard error s, that is s·√f.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
 from relurates.curves.intervals import NORMAL_REACH, students_reach
 
-POINT = ["problem", "variant", "gamma", "n"]
-SAMPLE = ["problem", "gamma", "n", "seed"]
+POINT = ["variant", "n"]
+SAMPLE = ["n", "seed"]
 
 
-def mean_curves(cells: pd.DataFrame, test_fractions: Mapping[str, float]) -> pd.DataFrame:
+def mean_curves(cells: pd.DataFrame, test_fraction: float) -> pd.DataFrame:
     """The mean risk at each point with a 95% interval. A problem with fresh test points has the fraction 0."""
     cells = cells.assign(test_variance=cells["risk_se"].astype(float) ** 2, limit=cells.get("risk_limit", np.nan))
     cells = cells.astype({"risk": float, "limit": float})
@@ -27,7 +25,7 @@ def mean_curves(cells: pd.DataFrame, test_fractions: Mapping[str, float]) -> pd.
         test_variance=("test_variance", "mean"),
         limit=("limit", "mean"),
     )
-    of_data_set = curves["problem"].map(test_fractions) * curves["test_variance"]
+    of_data_set = test_fraction * curves["test_variance"]
     of_one_seed = NORMAL_REACH * np.sqrt(curves["test_variance"])
     reach = half_width(curves["variance"], curves["seeds"], of_data_set).where(curves["seeds"] > 1, of_one_seed)
     curves["risk_low"] = (curves["risk"] - reach).clip(lower=0)
@@ -35,7 +33,7 @@ def mean_curves(cells: pd.DataFrame, test_fractions: Mapping[str, float]) -> pd.
     return curves[[*POINT, "risk", "risk_low", "risk_high", "seeds"]]
 
 
-def paired_differences(cells: pd.DataFrame, test_fractions: Mapping[str, float]) -> pd.DataFrame:
+def paired_differences(cells: pd.DataFrame, test_fraction: float) -> pd.DataFrame:
     """For each pair of learners and each n, the mean of `variant`'s risk less `other`'s on the same samples.
 
     `winner` is the one with the lower risk, if the 95% interval leaves out zero. That needs two seeds.
@@ -46,7 +44,7 @@ def paired_differences(cells: pd.DataFrame, test_fractions: Mapping[str, float])
     pairs = pairs[pairs["order"] < pairs["order_other"]]
     pairs["difference"] = pairs["risk"] - pairs["risk_other"]
     pairs["test_variance"] = pairs["risk_se"] ** 2 + pairs["risk_se_other"] ** 2
-    keys = ["problem", "gamma", "variant", "other", "n"]
+    keys = ["variant", "other", "n"]
     table = pairs.groupby(keys, sort=False, as_index=False).agg(
         difference=("difference", "mean"),
         variance=("difference", "var"),
@@ -55,8 +53,7 @@ def paired_differences(cells: pd.DataFrame, test_fractions: Mapping[str, float])
     )
     # A difference's own standard error is not stored, but has two upper bounds: that of unrelated learners, and the
     # seeds' scatter, of which the choice of test rows is a part (Nadeau and Bengio's correction).
-    fraction = table["problem"].map(test_fractions).astype(float)
-    of_data_set = fraction * np.minimum(table["test_variance"], table["variance"] / (1 - fraction))
+    of_data_set = test_fraction * np.minimum(table["test_variance"], table["variance"] / (1 - test_fraction))
     reach = half_width(table["variance"], table["seeds"], of_data_set)
     table["difference_low"] = table["difference"] - reach
     table["difference_high"] = table["difference"] + reach

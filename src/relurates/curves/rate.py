@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from relurates.curves.intervals import NORMAL_REACH, students_reach
 from relurates.curves.log_points import Points
 
+# A label that its features determine can be fitted exactly, up to the resolution of float64.
+SMALLEST_RISK = 1e-32
 VERDICTS = {
     "steeper": "better than the bound's rate",
     "consistent": "at the bound's rate",

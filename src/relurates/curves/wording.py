@@ -47,7 +47,3 @@ def rounded_size(size: float) -> str:
 
 def learner_name(variant: str) -> str:
     return "the network" if variant == "default" else variant
-
-
-def curve_name(problem: str, gamma: float) -> str:
-    return f"{problem} at γ = {gamma:g}" if gamma else problem

@@ -13,6 +13,7 @@ from relurates.base.errors import InputError
 from relurates.base.seeding import generator
 from relurates.learners.fit_options import FitOptions
 from relurates.learners.learner import Fit
+from relurates.learners.probabilities import from_logits
 from relurates.problems.problem import Sample
 
 PREDICTED_AT_ONCE = 512
@@ -43,13 +44,21 @@ def fit_keras(
     options = {"epochs": settings.epochs, "callbacks": callbacks, "shuffle": False, "verbose": 0}
     losses = model.fit(training, validation_data=validation, **options).history["loss"]
 
-    columns = {"epochs": len(losses), "seconds": time.perf_counter() - started}
+    columns: dict[str, Any] = {"epochs": len(losses), "seconds": time.perf_counter() - started}
     if not math.isfinite(losses[-1]):
         return Fit(None, columns | {"status": "diverged", "reason": f"the loss was not finite in epoch {len(losses)}"})
     status = "converged" if stopping.stopped_epoch else "max_epochs"
-    gives_logits = "hinge" in loss or getattr(model.loss, "from_logits", False)
+    gives_logits = "hinge" in loss or takes_logits(model.loss)
     predict = predictor(model, sample.classes, threshold=0 if gives_logits else 0.5)
-    return Fit(predict, columns | {"status": status, "train_loss": losses[-1]}, model)
+
+    def probabilities(points: np.ndarray) -> np.ndarray:
+        outputs = predict(points)
+        if gives_logits:
+            return from_logits(outputs)
+        return outputs if outputs.ndim == 2 else np.column_stack([0.5 - outputs, 0.5 + outputs])
+
+    columns |= {"status": status, "train_loss": losses[-1]}
+    return Fit(predict, columns, model, probabilities if sample.classes else None)
 
 
 def loss_name(loss: Any) -> str:
@@ -57,6 +66,12 @@ def loss_name(loss: Any) -> str:
     if isinstance(loss, str):
         return loss.lower()
     return (getattr(loss, "name", None) or loss.__name__).lower()
+
+
+def takes_logits(loss: Any) -> bool:
+    """Some of Keras's losses have the attribute, and others say it only in their config."""
+    config = loss.get_config() if isinstance(loss, keras.losses.Loss) else {}
+    return bool(getattr(loss, "from_logits", config.get("from_logits")))
 
 
 def shaped(x: np.ndarray, model: Any) -> np.ndarray:

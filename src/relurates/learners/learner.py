@@ -25,6 +25,7 @@ class Fit:
     predict: Predictor | None  # None if the fit came to nothing; `columns` then has a `status` and a `reason`
     columns: dict[str, Any] = field(default_factory=dict)  # the learner's own, for cells.csv
     model: Any = None  # for `Learner.save`
+    probabilities: Predictor | None = None  # of each class (n, classes), if a classifier has them
 
 
 class Learner(Section, ABC):
@@ -90,11 +91,11 @@ class Learner(Section, ABC):
 
 
 class Classifier(Learner):
-    """A learner for the margin study. `Predictor` says what its predictions are."""
+    """A learner of classes. `Predictor` says what its predictions are."""
 
 
 class Regressor(Learner):
-    """A learner for the regression study."""
+    """A learner of numbers."""
 
     def theory(self, dim: int, smoothness: float | None, power: int) -> float:
         """The slope that its risk is held against: by default the minimax rate, which is the shallow network's."""

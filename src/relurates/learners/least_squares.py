@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from relurates.base.imports import importing
+from relurates.base.settings import Positive
 from relurates.learners.cost import Cost
 from relurates.learners.learner import Fit, Regressor
 from relurates.learners.scikit import save_estimator
@@ -31,9 +32,12 @@ RECORDED = (
 class LeastSquares(Regressor):
     """Least squares over a class of networks. Its keys are arguments of its estimator."""
 
-    truncation: float
-    effort: float
-    norm_scale: float | None  # None for the best of NORM_SCALES
+    truncation: Positive = 2.0
+    """The constant in B_n = c·log n, at which predictions are clipped."""
+    effort: Positive = 1.0
+    """Scales the most work that the search for neurons may take."""
+    norm_scale: Positive | None = None
+    """The constant in the norm bound M_n. Unset, the best of 8, 32 and 128 on a fifth of the sample."""
 
     @abstractmethod
     def estimator_class(self) -> Any: ...

@@ -81,7 +81,7 @@ class NetworkLearner(Classifier, Regressor):
         activation = "sigmoid" if classes == 2 else "softmax"
         model = network.to_keras(activation if classes else None)
         if encoder:
-            from relurates.tabular.keras_encoder import with_encoder
+            from relurates.data.encoders.keras_encoder import with_encoder
 
             model = with_encoder(model, encoder)
         model.save(path)

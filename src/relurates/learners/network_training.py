@@ -9,8 +9,9 @@ import numpy as np
 
 from relurates.base.seeding import generator
 from relurates.learners.learner import Fit
+from relurates.learners.probabilities import from_logits
 from relurates.networks.dense import Network
-from relurates.problems.problem import Sample
+from relurates.problems.problem import Predictor, Sample
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.dense import Start, fit_networks, on_device
 from relurates.training.losses import objective_for
@@ -46,7 +47,13 @@ def fit_side_by_side(
             yield Fit(None, columns | {"status": "diverged", "reason": reason})
         else:
             adjust_outputs(network, sample)
-            yield Fit(on_device(network), columns | {"train_loss": outcome.loss}, (network, classes))
+            predict = on_device(network)
+            probabilities = partial(probabilities_of, predict) if classes else None
+            yield Fit(predict, columns | {"train_loss": outcome.loss}, (network, classes), probabilities)
+
+
+def probabilities_of(logits: Predictor, x: np.ndarray) -> np.ndarray:
+    return from_logits(logits(x))
 
 
 def refit(

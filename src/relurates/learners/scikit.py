@@ -58,7 +58,16 @@ def fit_estimator(estimator: Any, sample: Sample) -> Fit:
         estimator = fit_balanced(estimator, x, y, sample.seed)
     else:
         estimator.fit(x, y)
-    return Fit(lambda points: np.ravel(estimator.predict(points)).astype(int), model=estimator)
+
+    def predict(points: np.ndarray) -> np.ndarray:
+        return np.ravel(estimator.predict(points)).astype(int)
+
+    def probabilities(points: np.ndarray) -> np.ndarray:
+        of_all_classes = np.zeros((len(points), sample.classes))
+        of_all_classes[:, np.unique(y)] = estimator.predict_proba(points)
+        return of_all_classes
+
+    return Fit(predict, model=estimator, probabilities=probabilities if hasattr(estimator, "predict_proba") else None)
 
 
 def fit_balanced(estimator: Any, x: np.ndarray, y: np.ndarray, seed: int) -> Any:

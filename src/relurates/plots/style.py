@@ -1,13 +1,15 @@
 """One look for every figure."""
 
+import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 import seaborn as sns
-from matplotlib import rcParams
+from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
@@ -33,14 +35,36 @@ def set_style(figures: Figures) -> None:
             f"{axis}.minor.size": 1.5,
             f"{axis}.minor.width": 0.4,
         }
-    sns.set_theme("paper", "ticks", "colorblind", font_scale=figures.font_size / PAPER_FONT_SIZE, rc=own)
+    scale = figures.font_size / PAPER_FONT_SIZE
+    sns.set_theme("paper", "ticks", "colorblind", font_scale=scale, color_codes=False, rc=own)
+
+
+@contextmanager
+def own_style() -> Iterator[None]:
+    """The usual style for the figures of this block alone, since a notebook has its own."""
+    with rc_context():
+        set_style(Figures())
+        yield
+
+
+class Drawing(Figure):
+    """A figure that a notebook shows without pyplot."""
+
+    def png(self, dpi: int) -> bytes:
+        stream = io.BytesIO()
+        with own_style():
+            self.savefig(stream, format="png", dpi=dpi)
+        return stream.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png(dpi=100)
 
 
 def font_scale() -> float:
     return rcParams["font.size"] / USUAL_FONT_SIZE
 
 
-def panels(count: int, columns: int = 3, height: float = 2.4) -> tuple[Figure, list[Axes]]:
+def panels(count: int, columns: int = 3, height: float = 2.4) -> tuple[Drawing, list[Axes]]:
     """Return a figure of `count` panels in rows of at most `columns`, each `height` inches tall."""
     width = rcParams["figure.figsize"][0]
     columns = max(1, min(columns, count, int(width / (LEAST_PANEL_WIDTH * font_scale()))))
@@ -48,7 +72,7 @@ def panels(count: int, columns: int = 3, height: float = 2.4) -> tuple[Figure, l
     columns = -(-count // rows)  # four panels make a square
     if count == 1:  # a lone panel may be as tall as suits the width
         height = max(height, 0.5 * width / font_scale())
-    figure = Figure(figsize=(width, (rows * height + 0.4) * font_scale()), layout="constrained")
+    figure = Drawing(figsize=(width, (rows * height + 0.4) * font_scale()), layout="constrained")
     axes = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
     sns.despine(figure)
     return figure, axes

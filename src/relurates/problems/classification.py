@@ -1,7 +1,6 @@
 """What all classification problems share: a pool of points for each seed, thinned by the margin filter."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -9,7 +8,6 @@ import numpy as np
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from relurates.base.settings import Axis, Count, Whole
-from relurates.problems.data_file import DataFile
 from relurates.problems.pool import Pool
 from relurates.problems.population import FilteredPopulation
 from relurates.problems.problem import NATURAL_EXPONENT, Facts, Problem, Workload
@@ -52,8 +50,8 @@ class ClassificationProblem(Problem):
     """Errors are counted on at most this many test points; unset, on all that survive the filter."""
 
     @abstractmethod
-    def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
-        """One seed's points before the filter."""
+    def draw_pool(self, data: Any, seed: int, /) -> Pool:
+        """One seed's points before the filter, from its files, or from a user's table as it was loaded."""
 
     def filter_distances(self, pool: Pool, folder: Path) -> tuple[np.ndarray, float]:
         """Each point's distance to the boundary, and the filter's c, which by default is the median distance."""

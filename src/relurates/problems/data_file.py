@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from relurates.base.digests import file_digest
-from relurates.base.errors import ChangedError, InputError
+from relurates.base.errors import ChangedError, InputError, Place
 from relurates.base.syntax import script_digest
 
 
@@ -23,11 +23,11 @@ class DataFile:
     def read(cls, path: Path, key: str, is_code: bool = False) -> Self:
         """Hash a file that the config names under `key`."""
         if not (path.is_file() and os.access(path, os.R_OK)):
-            raise InputError(f"{key}: should be a readable file, and there is none at {path.absolute()}.")
+            raise InputError(Place((key,)), f"should be a readable file, and there is none at {path.absolute()}.")
         try:
             return cls(path, script_digest(path) if is_code else file_digest(path), is_code)
         except (SyntaxError, ValueError) as error:
-            raise InputError(f"{key}: {path} is not valid Python: {type(error).__name__}: {error}") from None
+            raise InputError(Place((key,)), f"{path} is not valid Python: {type(error).__name__}: {error}") from None
 
     def verify(self) -> None:
         """Fail if the file is no longer the one that was hashed."""

@@ -8,18 +8,23 @@ import numpy as np
 
 from relurates.problems.blends import Blends
 
+ORIGINS = ("row", "cluster")
+
 
 @dataclass(frozen=True)
 class Pool:
     """The first `train` points are for training, and the others for testing.
 
-    `distance` is None where Φ0 has to supply it, and `x` where a `GeometricProblem` places the points.
+    `distance` is None where Φ0 has to supply it, and `x` where a `GeometricProblem` places the points. The points
+    of a user's table have its row numbers, or -1 if SMOTE made them, and its test points their split's clusters.
     """
 
     x: np.ndarray | Blends | None
     label: np.ndarray
     distance: np.ndarray | None
     train: int
+    row: np.ndarray | None = None
+    cluster: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.label)
@@ -35,7 +40,10 @@ class Pool:
             return
         assert self.x is not None
         fields = [("x", "f4", self.x.shape[1:]), ("distance", "f4"), ("label", self.label.dtype), ("test", "?")]
-        records = np.zeros(len(self), fields)
+        origins = {name: values for name in ORIGINS if (values := getattr(self, name)) is not None}
+        records = np.zeros(len(self), fields + [(name, "i4") for name in origins])
+        for name, values in origins.items():
+            records[name] = values
         records["x"] = self.x
         records["distance"] = np.nan if self.distance is None else self.distance
         records["label"] = self.label
@@ -48,4 +56,6 @@ class Pool:
             with np.load(path) as archive:
                 return cls(Blends.load(archive), archive["label"], None, int(archive["train"]))
         records = np.load(path, mmap_mode="r")
-        return cls(records["x"], records["label"], records["distance"], int(np.searchsorted(records["test"], True)))
+        train = int(np.searchsorted(records["test"], True))
+        origins = {name: records[name] for name in ORIGINS if name in records.dtype.names}
+        return cls(records["x"], records["label"], records["distance"], train, **origins)

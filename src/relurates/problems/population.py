@@ -99,11 +99,14 @@ class FilteredPopulation(Population):
     def kept_test_set(self) -> list[Labelled]:
         return list(self.draw_test_set())
 
+    def counted_rows(self, rng: np.random.Generator) -> np.ndarray:
+        if self.test_size < len(self.test):
+            return np.sort(rng.choice(self.test, self.test_size, replace=False))
+        return self.test
+
     def draw_test_set(self) -> Iterator[Labelled]:
         rng = generator("test", self.gamma, self.seed)
-        rows = self.test
-        if self.test_size < len(rows):
-            rows = np.sort(rng.choice(rows, self.test_size, replace=False))
+        rows = self.counted_rows(rng)
         for start in range(0, len(rows), self.chunk_rows):
             yield self.points(rows[start : start + self.chunk_rows], rng)
 

@@ -11,6 +11,7 @@ import numpy as np
 from relurates.base.settings import Section
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import Pool
+from relurates.training.protocols import Protocol
 
 # Points (n, d) -> predictions (n,). A classifier gives class numbers, a score for each class (n, classes), or for
 # two classes a logit, which means class 1 where it is at least 0.
@@ -35,6 +36,7 @@ class Sample:
     classes: int = 2  # 0 for regression. Two classes are False and True, and more are numbered from 0
     is_standardised: bool = False  # whether x is a table's encoded rows
     is_balanced: bool = False  # whether the risk weighs every class alike
+    rows: np.ndarray | None = None  # (n,): the rows of a user's table that it is, counted from 0
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -62,6 +64,8 @@ class Population(ABC):
     """The distribution of one (problem, seed, γ)."""
 
     margin_exponent: float | None = None
+    # Whether `measure` wants a predictor of each class's probability.
+    needs_probabilities = False
 
     @abstractmethod
     def sample(self, size: int) -> Sample:
@@ -80,8 +84,9 @@ class Problem(Section, ABC):
 
     # Whether each cell draws its own sample and test points. If not, the cells of a seed are correlated.
     independent_cells: ClassVar[bool] = False
-    # Whether it is a user's table, which has its own protocol and yardsticks.
-    is_table: ClassVar[bool] = False
+    # What is run on it, unless the config says otherwise.
+    usual_protocol: ClassVar[Protocol] = "paper"
+    usual_yardsticks: ClassVar[tuple[str, ...]] = ("linear",)
     # The keys that do not decide the prepared data: they choose cells, say how those are tested, or name files.
     grid_keys: ClassVar[set[str]] = {"gammas", "sizes", "seeds"}
     testing_keys: ClassVar[set[str]] = {"test_size", "risk_points", "measure", "noise"}
@@ -91,10 +96,6 @@ class Problem(Section, ABC):
     def title(self) -> str:
         """The name of its code, among the parts that have revisions."""
         return self.kind  # type: ignore[attr-defined]
-
-    @property
-    def risk_name(self) -> str:
-        return "error"
 
     @property
     def stages(self) -> tuple[str, ...]:
@@ -118,7 +119,7 @@ class Problem(Section, ABC):
 
     @abstractmethod
     def inspect(self) -> Facts:
-        """Check the data, and find out what planning needs. For a problem with files, the answer is stored."""
+        """Check the data, and find out what planning needs."""
 
     def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
         """The problem with its unset keys chosen. `needs_exponent` says whether a learner uses the margin exponent."""
@@ -134,7 +135,3 @@ class Problem(Section, ABC):
     def files(self, downloads: Path) -> list[DataFile]:
         """The files that its data is made from. One that has to be fetched belongs in `downloads`."""
         return []
-
-    def encoder(self, seed: int) -> Any:
-        """The fitted transformer from a user's rows to the points of this seed, if there is one."""
-        return None

@@ -15,12 +15,23 @@ from relurates.problems.split import MIN_CLASS_SIZE
 def oversample(
     x: Any, label: np.ndarray, factor: float, rng: np.random.Generator, **options: Any
 ) -> tuple[Any, np.ndarray]:
-    """Grow every class to `factor` times the largest one. The original points stay in front."""
+    """Grow every class of several points to `factor` times the largest one. The original points stay in front."""
     counts = np.bincount(label)
-    sizes = dict.fromkeys(range(len(counts)), math.ceil(factor * counts.max()))
+    sizes = dict.fromkeys(np.flatnonzero(counts > 1).tolist(), math.ceil(factor * counts.max()))
     smote = SMOTE(sampling_strategy=sizes, random_state=int(rng.integers(2**32)), **options)
     x, grown = smote.fit_resample(x, label.astype(int))
     return x, grown.astype(label.dtype)
+
+
+def oversample_small(
+    x: np.ndarray, label: np.ndarray, factor: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a sample whose classes may have fewer points than SMOTE's usual number of neighbours."""
+    counts = np.bincount(label)
+    if np.count_nonzero(counts) < 2 or counts.max() < 2:
+        return x, label
+    neighbours = int(min(MIN_CLASS_SIZE, counts[counts > 1].min())) - 1
+    return oversample(x, label, factor, rng, k_neighbors=neighbours)
 
 
 def oversampled_pairs(

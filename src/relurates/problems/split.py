@@ -20,23 +20,3 @@ def hold_out(label: np.ndarray, fraction: float, rng: np.random.Generator) -> np
             )
         held_out[rng.choice(members, count, replace=False)] = True
     return held_out
-
-
-def hold_out_groups(strata: np.ndarray, groups: np.ndarray, fraction: float, rng: np.random.Generator) -> np.ndarray:
-    """Mark at most this `fraction` of each stratum's rows, and all rows of a group or none.
-
-    A group lies within one stratum, and has the number of its first row. Each stratum keeps a row for training.
-    """
-    group_sizes = np.bincount(groups, minlength=len(groups))
-    is_held = np.zeros(len(groups), bool)
-    for stratum in np.unique(strata):
-        members = rng.permutation(np.flatnonzero((strata == stratum) & (group_sizes > 0)))
-        rows = group_sizes[members].sum()
-        room = min(rows - 1, round(fraction * rows))
-        # A group that does not fit is passed over, and smaller ones may still fill the room.
-        while len(members := members[group_sizes[members] <= room]):
-            fitting = np.cumsum(group_sizes[members]) <= room
-            is_held[members[fitting]] = True
-            room -= group_sizes[members[fitting]].sum()
-            members = members[~fitting]
-    return is_held[groups]

@@ -1,12 +1,10 @@
 """What each rule that prepares a seed's data writes."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from relurates.problems.data_file import DataFile
 from relurates.problems.filter import draw_filter
 
 
@@ -22,10 +20,10 @@ STAGES = {
 }
 
 
-def write_stage(stage: str, problem: Any, files: Sequence[DataFile], folder: Path, seed: int, path: Path) -> None:
-    """`folder` holds the earlier stages."""
+def write_stage(stage: str, problem: Any, data: Any, folder: Path, seed: int, path: Path) -> None:
+    """`data` is the problem's files, or a user's table as it was loaded. `folder` holds the earlier stages."""
     if stage == "pool":
-        problem.draw_pool(files, seed).save(path)
+        problem.draw_pool(data, seed).save(path)
         return
     pool = problem.load_pool(folder, seed)
     if stage == "proxy":

@@ -35,10 +35,6 @@ class Target(Problem):
         power = f"_k{self.power}" if self.alpha is None and self.power > 1 else ""
         return f"{self.target}{self.alpha or ''}_d{self.dim}{power}"
 
-    @property
-    def risk_name(self) -> str:
-        return "excess risk"
-
     def function(self) -> Function:
         rng = generator("regression target", self.dim, self.target_seed)
         if self.target == "zero":

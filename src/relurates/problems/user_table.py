@@ -1,90 +1,82 @@
-"""What a user's table is as a problem, whether its label holds classes or numbers. pandas is imported on use."""
+"""What a user's table is as a problem, in whichever study. pandas is imported on use."""
 
 import math
-from abc import abstractmethod
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from relurates.base.digests import file_digest
-from relurates.base.errors import InputError
+from relurates.base.errors import InputError, Key
 from relurates.base.seeding import generator
 from relurates.base.settings import Axis, Fraction, Whole
+from relurates.data.encoders.encoder import table_transformer
+from relurates.data.splits.split import Split
+from relurates.data.tabular.keys import TableKeys
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import Pool
 from relurates.problems.problem import NATURAL_EXPONENT, Facts, Problem, Workload
-from relurates.problems.split import hold_out_groups
-from relurates.tabular.keys import TableKeys
 
 if TYPE_CHECKING:
-    from relurates.tabular.loading import LoadedTable
+    import pandas as pd
+
+    from relurates.data.tabular.table import LoadedTable
 
 MIN_ROWS = 20
 MAX_ENCODED_VALUES = 2 * 10**8
 
-_latest: dict[tuple, "LoadedTable"] = {}
-
-
-def load_once(keys: TableKeys, regression: bool | None) -> "LoadedTable":
-    """The latest table is kept, so a job reads it once for all of its seeds."""
-    from relurates.tabular.loading import load
-
-    contents = keys.model_dump_json(include=set(TableKeys.model_fields)), file_digest(keys.path)
-    if (contents, regression) not in _latest:
-        _latest.clear()
-        table = load(keys, regression)
-        _latest[contents, table.is_regression] = table
-        return table
-    return _latest[contents, regression]
-
 
 class UserTable(TableKeys, Problem):
-    is_table = True
-    is_regression: ClassVar[bool]
+    """A seed's pool is the table, split and encoded."""
+
+    usual_protocol = "table"
+    usual_yardsticks = ("constant", "linear", "boosting")
+    # The keys that say how to read the file count only through the table that they give.
+    file_keys = {*TableKeys.model_fields, "task"}
 
     sizes: Axis[Annotated[Whole, Field(ge=1, le=10**9)]] | None = None
     """Training sizes n. Unset, six to nine sizes up to all the rows that are not held out."""
     seeds: Annotated[Whole, Field(ge=1, le=10_000)] | None = None
     """Number of repeats, each with its own split. Unset, 3 with `sizes`, or else 3 to 10 by the table's length."""
+    split: Annotated[str, AfterValidator(Split.known_kind)] = "random"
+    """How the test rows are [chosen](../docs/tables.md#the-split)."""
     test_fraction: Fraction = 0.4
     """Share of the rows that is held out. With classes, each gives the same share."""
 
-    @abstractmethod
-    def training_side(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """The points that samples are drawn from, given the encoded training rows."""
+    @property
+    def is_regression(self) -> bool | None:
+        """None if the label's values decide."""
+        return False
+
+    @property
+    def splitter(self) -> Split:
+        return Split.kinds()[self.split]()
 
     def files(self, downloads: Path) -> list[DataFile]:
         return [DataFile.read(self.path, "path")]
 
-    def load(self) -> "LoadedTable":
-        return load_once(self, self.is_regression)
+    def read_table(self, frame: "pd.DataFrame | None" = None) -> "LoadedTable":
+        from relurates.data.tabular.loading import load
 
-    def split(self, seed: int) -> tuple["LoadedTable", np.ndarray, np.random.Generator]:
-        """The table, which of its rows this seed holds out, and the random stream as the split leaves it."""
-        table = self.load()
-        rng = generator("split", seed)
-        strata = np.zeros(len(table.labels), int) if self.is_regression else table.labels.cat.codes.to_numpy()
-        return table, hold_out_groups(strata, table.groups, self.test_fraction, rng), rng
+        return load(self, self.is_regression, frame)
 
-    def inspect(self) -> Facts:
-        from relurates.tabular.facts import describe
+    def inspect(self, table: "LoadedTable | None" = None) -> Facts:
+        from relurates.data.tabular.facts import describe
 
-        facts = describe(self.load())
+        table = table or self.read_table()
+        facts = describe(table)
         if (distinct := facts["rows"] - facts["copies"]) < MIN_ROWS:
             raise InputError(f"{self.path}: too few rows: it has {distinct} apart from copies, and needs {MIN_ROWS}")
         if facts["rows"] * facts["inputs"] > MAX_ENCODED_VALUES:
             raise InputError(
                 f"{self.path}: {facts['rows']:,} rows of {facts['inputs']:,} encoded inputs exceed the limit of "
-                f"{MAX_ENCODED_VALUES:,} values. List some columns of categories under `ignore`."
+                f"{MAX_ENCODED_VALUES:,} values. List some columns of categories under ",
+                *(Key("ignore"), "."),
             )
-        counts = facts["classes"].values() or [facts["rows"]]
-        held_out = sum(min(count - 1, round(self.test_fraction * count)) for count in counts)
-        if not held_out:
-            raise InputError(f"{self.path}: `test_fraction` {self.test_fraction:g} holds out no row")
-        return facts | {"training_rows": facts["rows"] - held_out}
+        training_rows = self.splitter.training_rows(table, self.test_fraction)
+        if training_rows == facts["rows"]:
+            raise InputError(f"{self.path}: ", Key("test_fraction"), f" {self.test_fraction:g} holds out no row")
+        return facts | {"training_rows": training_rows}
 
     def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
         chosen = {"sizes": self.sizes or default_sizes(facts["training_rows"])}
@@ -102,22 +94,36 @@ class UserTable(TableKeys, Problem):
             margin_exponent=gamma or NATURAL_EXPONENT,
         )
 
-    def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
-        from relurates.tabular.encoding import make_encoder
+    def draw_pool(self, table: "LoadedTable", seed: int) -> Pool:
+        rng = generator("split", seed)
+        sides = self.splitter.sides(table, self.test_fraction, rng)
+        y = table.labels.to_numpy() if table.is_regression else class_numbers(table.labels)
+        encoder = new_encoder(table)
+        train_x = encoder.fit_transform(table.features.iloc[sides.train]).astype(np.float32)
+        test_x = encoder.transform(table.features.iloc[sides.test]).astype(np.float32)
+        train_x, train_y = self.training_side(train_x, y[sides.train], rng)
+        made_up = np.full(len(train_y) - len(sides.train), -1)
+        return Pool(
+            x=np.concatenate([train_x, test_x]),
+            label=np.concatenate([train_y, y[sides.test]]),
+            distance=None,
+            train=len(train_y),
+            row=np.concatenate([sides.train, made_up, sides.test]),
+            cluster=np.concatenate([np.full(len(train_y), -1), np.unique(sides.clusters, return_inverse=True)[1]]),
+        )
 
-        table, held_out, rng = self.split(seed)
-        y = table.labels.to_numpy() if self.is_regression else class_numbers(table.labels)
-        encoder = make_encoder(table.features)
-        train_x = encoder.fit_transform(table.features[~held_out]).astype(np.float32)
-        test_x = encoder.transform(table.features[held_out]).astype(np.float32)
-        train_x, train_y = self.training_side(train_x, y[~held_out], rng)
-        return Pool(np.concatenate([train_x, test_x]), np.concatenate([train_y, y[held_out]]), None, len(train_y))
+    def training_side(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """The points that samples are drawn from. The encoded training rows come first among them."""
+        return x, y
 
-    def encoder(self, seed: int) -> Any:
-        from relurates.tabular.encoding import make_encoder
+    def encoder(self, table: "LoadedTable", seed: int) -> Any:
+        """The fitted transformer from the table's rows to this seed's points."""
+        sides = self.splitter.sides(table, self.test_fraction, generator("split", seed))
+        return new_encoder(table).fit(table.features.iloc[sides.train])
 
-        table, held_out, _ = self.split(seed)
-        return make_encoder(table.features).fit(table.features[~held_out])
+
+def new_encoder(table: "LoadedTable") -> Any:
+    return table_transformer({name: table.roles[name] for name in table.features})
 
 
 def class_numbers(labels: Any) -> np.ndarray:

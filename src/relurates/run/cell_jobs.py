@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from relurates.base.files import write_json
-from relurates.reporting.plan import plan
 from relurates.run.data_jobs import DataJobs
 from relurates.run.job import Task
+from relurates.run.plan import plan
 from relurates.run.run import Run
 from relurates.sweep.batch import Batch
 from relurates.sweep.cell import Cell
@@ -77,4 +77,4 @@ class CellJobs:
         return Task(f"{self.run.studies[study].activity} {cells}", work)
 
     def plan(self) -> str:
-        return plan([(self.run.studies[study], self.sweep(study)) for study in self.run.config.studies])
+        return plan([(self.run.studies[study], self.sweep(study)) for study in self.run.config.chosen_studies])

@@ -1,25 +1,25 @@
-"""The whole config, and the message for a bad one."""
+"""The whole config."""
 
-import difflib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from relurates.base.errors import InputError
 from relurates.base.settings import Section, as_list
+from relurates.base.validation import validated
 from relurates.plots.settings import Figures
-from relurates.run.meanings import meanings
 from relurates.studies.approximation.study import Approximation
 from relurates.studies.construction.study import Construction
+from relurates.studies.curve.study import Curve
 from relurates.studies.margin.study import Margin
 from relurates.studies.regression.study import Regression
 from relurates.studies.study import Study
 from relurates.sweep.resources import Resources
 
-StudyName = Literal["margin", "construction", "approximation", "regression"]
+StudyName = Literal["margin", "construction", "approximation", "regression", "curve"]
 STUDIES: tuple[StudyName, ...] = get_args(StudyName)
+NO_TABLES = "the `curve` study needs a table under `curve.problems`"
 
 
 def plain_folder(path: Path) -> Path:
@@ -35,9 +35,9 @@ class Config(Section):
     """The top level."""
 
     results: Annotated[Path, AfterValidator(plain_folder)] = Path("results")
-    """The output folder."""
+    """The output folder. `<this folder>` is the one that holds the config file, wherever that is moved."""
     studies: Annotated[list[StudyName], Field(min_length=1), BeforeValidator(as_list)] = Field(list(STUDIES))
-    """What the default target builds."""
+    """What the default target builds. `curve` counts only if it has a table."""
     partial: bool = False
     """Train nothing, and [look at the cells that have finished](../docs/reruns.md#looking-at-an-unfinished-sweep)."""
     standalone: bool = False
@@ -54,6 +54,18 @@ class Config(Section):
     """The approximation study."""
     regression: Regression = Regression()
     """The regression study."""
+    curve: Curve = Curve()
+    """The curve study, for your own tables."""
+
+    @model_validator(mode="after")
+    def has_something_to_build(self) -> Self:
+        if not self.chosen_studies:
+            raise ValueError(NO_TABLES)
+        return self
+
+    @property
+    def chosen_studies(self) -> list[str]:
+        return [name for name in dict.fromkeys(self.studies) if name != "curve" or self.curve.problems]
 
     def study(self, name: str) -> Study:
         return getattr(self, name)
@@ -61,61 +73,4 @@ class Config(Section):
 
 def load_config(values: Mapping[str, Any]) -> Config:
     """Validate a parsed config file. The error names each bad key and says what it allows."""
-    try:
-        return Config.model_validate(values)
-    except ValidationError as error:
-        messages = [explain(fault, values) for fault in error.errors()]
-        raise InputError("\n".join(dict.fromkeys(messages))) from None
-
-
-def explain(fault: Any, values: Mapping[str, Any]) -> str:
-    keys, section = locate(fault["loc"], values)
-    key = ".".join(keys)
-    given = fault["input"]
-    match fault["type"]:
-        case "extra_forbidden":
-            close = difflib.get_close_matches(keys[-1].lower(), section.model_fields, n=1)
-            hint = f" Did you mean `{close[0]}`?" if close else ""
-            return f"{key}: unknown key.{hint} Allowed here: {', '.join(section.model_fields)}."
-        case "missing" if keys[-1] in section.model_fields and isinstance(fault["loc"][-1], str):
-            return f"{key}: missing. {meanings(section)[keys[-1]]}"
-        case "kind":
-            return f"{key}.kind: {fault['msg']}; got {given.get('kind')!r}."
-        case "string_pattern_mismatch":
-            return f"{key}: a name should be at most 64 letters, digits, _ and -, and start with no sign."
-        case "model_type" | "model_attributes_type" | "dict_type":
-            return f"{key}: should be a mapping of keys to values; got {given!r}."
-    message = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    return f"{key}: {message}." if isinstance(given, dict) else f"{key}: {message}; got {given!r}."
-
-
-def locate(location: tuple[str | int, ...], values: Any) -> tuple[list[str], type[Section]]:
-    """Turn Pydantic's location of a fault into config keys, and the section that the last key belongs to."""
-    keys: list[str] = []
-    section: type[Section] = Config
-    owner = section
-    is_name = False  # whether the next step is a name that the user chose
-    for step in location:
-        if step == "[key]":
-            break
-        keys.append(str(step))
-        values = values.get(step) if isinstance(values, Mapping) else None
-        if is_name:
-            is_name = False
-        else:
-            owner = section
-            field = section.model_fields.get(str(step))
-            if not (field and (inner := section_in(field.annotation))):
-                break
-            section = inner
-            is_name = get_origin(field.annotation) is dict
-        if not is_name and isinstance(values, Mapping):
-            section = section.kind_of(values) or section
-    return keys, owner
-
-
-def section_in(annotation: Any) -> type[Section] | None:
-    """The section that a field's type is made of."""
-    if isinstance(annotation, type) and issubclass(annotation, Section):
-        return annotation
-    return next(filter(None, map(section_in, get_args(annotation))), None)
+    return validated(Config, values)

@@ -1,6 +1,6 @@
 """Which config files a run reads, and the faults that parsing them would hide."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +8,26 @@ import yaml
 
 from relurates.base.errors import InputError
 from relurates.base.locations import WORKFLOW
-from relurates.run.config import STUDIES, Config, load_config, section_in
+from relurates.base.validation import section_in
+from relurates.run.config import STUDIES, Config, load_config
 
 DEFAULT_CONFIG = WORKFLOW / "config" / "config.yaml"
 FOLDER_CONFIG = Path("config/config.yaml")
+THIS_FOLDER = "<this folder>"
 
 
 def over_default(values: Mapping[str, Any]) -> Config:
     """Lay values over the default config as Snakemake does: mappings merge, and lists replace."""
     return load_config(merged(yaml.safe_load(DEFAULT_CONFIG.read_bytes()), values))
+
+
+def with_own_folder(values: Mapping[str, Any], files: Sequence[str | Path]) -> Mapping[str, Any]:
+    """Put the folder of the config file that says so in place of `results: <this folder>`."""
+    saying_so = [Path(file) for file in files if THIS_FOLDER.encode() in Path(file).read_bytes()]
+    if values.get("results") != THIS_FOLDER or not saying_so:
+        return values
+    folder = saying_so[-1].resolve().parent
+    return {**values, "results": folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder}
 
 
 def merged(base: Any, values: Any) -> Any:

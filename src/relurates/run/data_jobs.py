@@ -58,7 +58,7 @@ class DataJobs:
     def job_count(self, source: Source, stage: str, seeds: int) -> int:
         """Each job imports its libraries anew, so there are no more than the run's other studies leave cores for."""
         machine = self.run.machine()
-        share = math.ceil(machine.workers / len(self.run.config.studies))
+        share = math.ceil(machine.workers / len(self.run.config.chosen_studies))
         return min(share, job_count(seeds * source.preparation_seconds(stage), machine))
 
     def receipt(self, source: Source, stage: str, run: str | None, seeds: str) -> str:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from relurates.base.errors import InputError
+from relurates.base.files import send_output_to
 from relurates.base.imports import importing
 from relurates.base.locations import PACKAGE
 from relurates.sweep.stopping import STOPPED, STOPPED_STATUS
@@ -55,7 +56,7 @@ def as_path(text: str) -> Path:
 
 def run_job(pickled_work: bytes, log: str) -> None:
     """Do a task's work as the whole of this process."""
-    send_output_to(log)
+    log_to(log)
     try:
         with importing():
             work = pickle.loads(pickled_work)
@@ -74,12 +75,9 @@ def run_job(pickled_work: bytes, log: str) -> None:
     gc.freeze()  # or Python would search all that the libraries hold for garbage once more as it exits
 
 
-def send_output_to(log: str) -> None:
-    """Redirect the file descriptors, because TensorFlow's C++ code writes to them directly."""
+def log_to(log: str) -> None:
     terminal = os.fdopen(os.dup(2), "w", encoding="utf-8")
-    with open(log, "a") as file:  # noqa: PTH123
-        os.dup2(file.fileno(), 1)
-        os.dup2(file.fileno(), 2)
+    send_output_to(log)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("relurates").setLevel(logging.INFO)
     handler = logging.StreamHandler(terminal)

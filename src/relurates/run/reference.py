@@ -7,10 +7,11 @@ from typing import get_origin
 
 from pydantic.fields import FieldInfo
 
+from relurates.base.meanings import meanings
 from relurates.base.settings import Section
+from relurates.base.validation import section_in
 from relurates.learners.learner import Learner
-from relurates.run.config import Config, section_in
-from relurates.run.meanings import meanings
+from relurates.run.config import Config
 
 INTRODUCTION = """\
 # Config reference
@@ -19,8 +20,8 @@ INTRODUCTION = """\
 
 | file | what it runs |
 | --- | --- |
-| `config.yaml` | the default: all four studies, sized for a laptop |
-| `smoke.yaml` | all four studies on tiny grids, in about a minute |
+| `config.yaml` | the default: both papers' four studies, sized for a laptop |
+| `smoke.yaml` | the same four on tiny grids, in about a minute |
 | `workstation.yaml` | much of the margin paper's grid, and the balls and waves of the findings |
 | `causes.yaml` | paired variants that ask why a curve is slow |
 | `paper.yaml` | the margin paper's exact grid, and wider grids for the other studies |
@@ -53,10 +54,10 @@ def describe(section: type[Section], title: str, prefix: str, skip: Collection[s
         yield f"| `{name}` | {default_of(field)} | {meanings(section)[name]} |\n"
     for name, field in fields.items():
         inner = section_in(field.annotation)
-        # The regression study shares these with the margin study, and a variant's are the study's own.
+        # The other studies share these with the margin study, and a variant's are the study's own.
         is_repeated = name in ("network", "training", "variants") and prefix != "margin."
         if inner is Learner:
-            for kind in ("estimator", "file"):
+            for kind in ("estimator", "file", "shallow", "norm_constrained", "cnn"):
                 yield from describe(Learner.kinds()[kind], f"`learner`, {kind}", "", ["kind"])
         elif inner and not is_repeated:
             key = f"{prefix}{name}.NAME" if get_origin(field.annotation) is dict else f"{prefix}{name}"

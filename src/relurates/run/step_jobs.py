@@ -50,7 +50,7 @@ class StepJobs:
         return hashes
 
     def gathering(self, step: Step) -> Gathering:
-        columns = self.run.studies[step.study].cell_columns()
+        columns = self.run.studies[step.study].columns
         return Gathering(self.run.cells[step.study], columns, is_look=self.run.config.partial)
 
     def receipts(self, step: Step) -> list[str]:
@@ -69,7 +69,7 @@ class StepJobs:
         targets = self.run.request.targets
         if study in targets:
             return True
-        if study not in self.run.config.studies:
+        if study not in self.run.config.chosen_studies:
             return False
         asks_for_all = not targets or bool(targets & {"all", "page", f"{self.run.folder}/report.html"})
         return asks_for_all or not self.cell_jobs.sweep(study).pending

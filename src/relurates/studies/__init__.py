@@ -1,1 +1,1 @@
-"""The four studies. `study.py` is the contract."""
+"""The five studies. `study.py` is the contract."""

@@ -15,7 +15,15 @@ from relurates.sweep.places import Places
 if TYPE_CHECKING:
     import pandas as pd
 
+    from relurates.report import page
+
 Tables = Mapping[str, "pd.DataFrame"]  # by the stems of their files
+
+SLOPES_AND_THEOREMS = (
+    "A slope is that of a straight line on log-log axes, and is negative where the error falls. The theorems are upper "
+    "bounds, up to log factors and for large sizes: a steeper slope agrees with them, and a shallower one may only "
+    "mean that the sizes are small."
+)
 
 
 class Study(Section, ABC):
@@ -30,7 +38,7 @@ class Study(Section, ABC):
     uses_gpu: ClassVar[bool] = False
     # About how much disk the result file of one cell takes.
     cell_bytes: ClassVar[int] = 4096
-    # The columns that cells.csv always has, unless `cell_columns` says otherwise.
+    # The columns that cells.csv always has.
     columns: ClassVar[list[str]]
     # Keys that decide no row of cells.csv.
     analysis_keys: ClassVar[set[str]] = set()
@@ -58,12 +66,29 @@ class Study(Section, ABC):
     def shown_settings(self) -> dict[str, Any]:
         return self.as_used().model_dump(mode="json")
 
-    def cell_columns(self) -> list[str]:
-        return self.columns
+    def section(self, tables: Tables) -> "page.Section":
+        """Its part of the report, without the figures."""
+        from relurates.curves.status import incompleteness
+        from relurates.report import page
 
-    def opening(self, tables: Tables) -> tuple[list[str], Tables]:
-        """Sentences and titled tables about the data, which come first in the report."""
-        return [], {}
+        cells = tables["cells"]
+        troubles = cells.loc[:, :"seed"].assign(status=cells["status"], reason=self.troubles(cells))
+        return page.Section(
+            name=self.name,
+            incomplete=incompleteness(cells),
+            question=self.question,
+            headline=self.headline(tables),
+            findings=self.findings(tables),
+            tables={"Rates": self.shown_rates(tables), **self.report_tables(tables)},
+            troubles=troubles.dropna(subset="reason"),
+            aside=SLOPES_AND_THEOREMS,
+        )
+
+    def shown_rates(self, tables: Tables) -> "pd.DataFrame":
+        """The slopes beside the theory's, as text."""
+        from relurates.studies.rates import brief
+
+        return brief(tables["rates"], self.rate_remarks(tables["rates"]))
 
     def headline(self, tables: Tables) -> list[str]:
         """The answer to its `question`, in a few sentences. They lead the report and end a run."""

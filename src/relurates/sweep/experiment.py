@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from relurates.base.files import atomic
 from relurates.problems.problem import Population
@@ -10,12 +10,24 @@ from relurates.sweep.cell import Result
 from relurates.sweep.machine import Machine
 from relurates.training.checkpoint import Checkpoint
 
-if TYPE_CHECKING:
-    from relurates.sweep.learning import LearningCell
+
+class Trial(Protocol):
+    """What a fit reads of its cell."""
+
+    gamma: float
+    size: int
+    seed: int
+
+    @property
+    def learner(self) -> Any: ...
+    @property
+    def source(self) -> Any: ...
+    @property
+    def model(self) -> str | None: ...
 
 
-def start_learner(cell: "LearningCell", machine: Machine) -> str:
-    return cell.setup.learner.start(machine.gpu, machine.stack_size)
+def start_learner(cell: Trial, machine: Machine) -> str:
+    return cell.learner.start(machine.gpu, machine.stack_size)
 
 
 @lru_cache(maxsize=1)
@@ -27,20 +39,25 @@ def seed_population(source: Any, seed: int, gamma: float) -> Population:
     return source.problem.population(source.folder(seed), seed, gamma)
 
 
-def population_of(cell: "LearningCell") -> Population:
+def population_of(cell: Trial) -> Population:
     return seed_population(cell.source, cell.seed, cell.gamma)
 
 
-def run_experiment(stack: Sequence["LearningCell"], checkpoints: Sequence[Checkpoint]) -> Iterator[Result]:
+def run_experiment(stack: Sequence[Trial], checkpoints: Sequence[Checkpoint]) -> Iterator[Result]:
     """The cells of a stack differ only in their seed."""
-    learner = stack[0].setup.learner
+    learner = stack[0].learner
     samples = [population_of(cell).sample(cell.size) for cell in stack]
     fits = learner.fit_stack(samples, checkpoints)
     for cell, sample, fit in zip(stack, samples, fits, strict=True):
         if fit.predict is None:
             yield fit.columns
             continue
-        measured = population_of(cell).measure(fit.predict, sample)
+        population = population_of(cell)
+        predict = fit.probabilities if population.needs_probabilities else fit.predict
+        if predict is None:
+            yield fit.columns | {"status": "skipped", "reason": "the measure needs probabilities, and it gives none"}
+            continue
+        measured = population.measure(predict, sample)
         if cell.model:
             with atomic(cell.model) as scratch:
                 learner.save(fit, cell.source.encoder(cell.seed), scratch)

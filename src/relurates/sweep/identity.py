@@ -23,6 +23,10 @@ FIRST_KEYS = {
     "Architecture": "layers width_scale width_exponent",
     "Optimiser": "learning_rate batch_size patience min_delta max_epochs beta_1 beta_2 epsilon",
     "Training": "loss",
+    "LeastSquares": "truncation effort norm_scale",
+    "ShallowLearner": "power width_scale",
+    "NormConstrainedLearner": "depth width_scale tolerance steps",
+    "ConvolutionalLearner": "filter_length depth_scale steps",
 }
 FIRST_CODE_NAMES = {
     "margin": "7a953c6311",
@@ -42,7 +46,7 @@ def hashed_keys(section: Section, exclude: Collection[str] = ()) -> dict[str, An
     for name, field in type(section).model_fields.items():
         value = getattr(section, name)
         is_hashed = name == "kind" or name in first or value != field.get_default(call_default_factory=True)
-        if is_hashed and name not in exclude:
+        if is_hashed and name in dumped and name not in exclude:
             keys[name] = hashed_value(value, dumped[name])
     return keys
 

@@ -40,7 +40,8 @@ class Setup:
     def parts(self) -> list[Part]:
         problem = self.source.problem
         sections = [(problem.title, "problem", problem), (self.learner.kind, "learner", self.learner)]
-        return [Part(f"{name} {role}", fingerprint(*EXPERIMENT, type(own))) for name, role, own in sections]
+        parts = [Part(f"{name} {role}", fingerprint(*EXPERIMENT, type(own))) for name, role, own in sections]
+        return parts + self.source.testing_parts
 
     @cached_property
     def settings(self) -> dict[str, Any]:

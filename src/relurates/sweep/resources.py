@@ -11,7 +11,7 @@ class Resources(Section):
     """Limits on what jobs use. Changing one retrains nothing."""
 
     device: Device | None = None
-    """Where the margin study's networks train: `cpu`, `gpu` for those that are faster there, or `gpu_only`. Unset, [`gpu` on a cluster and `cpu` elsewhere](../docs/cluster.md#the-device)."""  # noqa: E501
+    """Where the networks of the margin and curve studies train: `cpu`, `gpu` for those that are faster there, or `gpu_only`. Unset, [`gpu` on a cluster and `cpu` elsewhere](../docs/cluster.md#the-device)."""  # noqa: E501
     memory_gb: Positive | None = None
     """Cells that need more of the host's memory are skipped. Unset, 80% of this machine's, or 80 on a cluster."""
     gpu_memory_gb: Positive | None = None

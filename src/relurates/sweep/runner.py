@@ -7,10 +7,12 @@ import resource
 import sys
 import time
 import traceback
+from functools import cache
 from pathlib import Path
 
 from relurates.base.errors import ChangedError, InputError
 from relurates.base.files import wait_for_files, write_json
+from relurates.base.fingerprint import Fingerprint
 from relurates.sweep.batch import Batch, Stack
 from relurates.sweep.cell import Cell, Result
 from relurates.sweep.packing import split
@@ -61,7 +63,6 @@ class Runner:
         self.failures: list[str] = []
         self.device = ""
         self.code = {part.code for stack in [*batch.stacks, *self.help.spare] for part in stack[0].parts}
-        self.checked_modules: set[str] = set()
 
     def is_open(self, cell: Cell) -> bool:
         return modified(cell) == self.replaced.get(cell.path) or not is_finished(cell, self.machine)
@@ -92,8 +93,7 @@ class Runner:
         if not is_own:
             self.total += len(stack)
         self.computed.stacks.append(stack)
-        self.device = stack[0].start(self.machine)
-        self.check_code()
+        self.start(stack)
         try:
             self.run_stack(stack)
         except (OSError, ChangedError):
@@ -102,6 +102,10 @@ class Runner:
             traceback.print_exc()
             if is_own:
                 self.failures += [f"{cell}: {type(error).__name__}: {error}" for cell in stack if self.is_open(cell)]
+
+    def start(self, stack: Stack) -> None:
+        self.device = stack[0].start(self.machine)
+        self.check_code()
 
     def run_stack(self, stack: Stack) -> None:
         admitted = []
@@ -133,11 +137,9 @@ class Runner:
 
     def check_code(self) -> None:
         """Hold the code against the planned one after each import. What is already loaded, no edit can change."""
-        loaded = {name for name in sys.modules if name.startswith("relurates.")}
-        if loaded != self.checked_modules:
-            for fingerprint in self.code:
-                fingerprint.verify()
-            self.checked_modules = loaded
+        loaded = frozenset(name for name in list(sys.modules) if name.startswith("relurates."))
+        for fingerprint in self.code:
+            verify_once(fingerprint, loaded)
 
     def keep(self, cell: Cell, result: Result) -> None:
         """Store a result. Being skipped under this run's limits undoes nothing that a larger machine has done."""
@@ -154,6 +156,11 @@ class Runner:
         """A line for each cell, in the job's log."""
         outcome = result.get("reason") or (f"risk {result['risk']:.2g}" if "risk" in result else "done")
         logging.getLogger(__name__).info("[%d/%d] %s: %s", self.done, self.total, cell, outcome)
+
+
+@cache
+def verify_once(fingerprint: Fingerprint, loaded_modules: frozenset[str]) -> None:
+    fingerprint.verify()
 
 
 def checkpoint_path(cell: Cell) -> Path:

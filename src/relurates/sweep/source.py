@@ -1,13 +1,12 @@
 """A problem of the config, resolved against the disk: its files, and where its prepared data goes."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from relurates.base.digests import digest
-from relurates.base.errors import InputError
-from relurates.base.files import atomic, read_json, write_json
+from relurates.base.files import atomic
 from relurates.base.fingerprint import fingerprint
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import Facts, Population
@@ -28,34 +27,40 @@ class Source:
     places: Places
     files: tuple[DataFile, ...] = ()
     hashes: tuple[str | None, ...] = ()  # of the files
-    facts_file: str | None = None  # where the facts are kept, relative to a results folder
 
     @classmethod
     def resolve(cls, study: str, name: str, problem: Any, places: Places, needs_exponent: bool = False) -> Self:
-        key = f"{study}.problems.{name}"
-        try:
-            files = problem.files(places.folder_for("downloads", ["mnist.npz"]))
-        except InputError as error:
-            raise InputError(f"{key}.{error}") from None
+        files = problem.files(places.folder_for("downloads", ["mnist.npz"]))
         hashes = stored_hashes(files, places.results / study / "cells" / name)
-        facts_file = f"{study}/data/{name}/facts-{facts_version(problem, hashes)}.json" if problem.is_table else None
-        try:
-            facts = read_json(places.results / facts_file) if facts_file else None
-            if facts is None:
-                facts = inspect(problem, files)
-            problem = problem.with_facts(facts, needs_exponent)
-        except InputError as error:
-            raise InputError(f"{key}: {error}") from None
-        return cls(study, name, problem, facts, places, tuple(files), tuple(hashes), facts_file)
+        facts = problem.inspect()
+        return cls(study, name, problem.with_facts(facts, needs_exponent), facts, places, tuple(files), tuple(hashes))
 
     @property
     def dim(self) -> int:
         return self.facts["dim"]
 
+    @property
+    def data(self) -> Any:
+        """What its pools are drawn from."""
+        return self.files
+
+    @property
+    def description(self) -> Facts | None:
+        """The facts that the report tells of a user's data."""
+        return None
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """Columns of cells.csv that all its cells have, beside their place in the grid."""
+        return {}
+
+    @property
+    def testing_parts(self) -> list[Part]:
+        """The code that decides its cells' numbers, apart from that of the problem and of the learner."""
+        return []
+
     def keep_facts(self) -> None:
-        """So that later commands, and jobs on a cluster, need not read a whole table to plan."""
-        if self.facts_file and not (self.places.results / self.facts_file).exists():
-            write_json(self.facts, self.places.results / self.facts_file)
+        """Store the facts, if they are slow to find."""
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -115,7 +120,7 @@ class Source:
 
     @property
     def preparation_megabytes(self) -> int:
-        return 1500 + 6 * self.pool_bytes * (2 if self.problem.is_table else 1) // 10**6
+        return 1500 + 6 * self.pool_bytes // 10**6
 
     def preparation_seconds(self, stage: str) -> float:
         """A rough time for one seed."""
@@ -127,14 +132,14 @@ class Source:
         """Write one stage's file, unless the code or the problem's files are no longer the planned ones."""
         with atomic(self.stage_file(stage, seed)) as scratch:
             with reading_only(self.files if stage == "pool" else ()):
-                write_stage(stage, self.problem, self.files, self.folder(seed), seed, scratch)
+                data = self.data if stage == "pool" else None
+                write_stage(stage, self.problem, data, self.folder(seed), seed, scratch)
             for part in self.parts:
                 part.code.verify()
 
-    @lru_cache(maxsize=1)  # noqa: B019 (a job's cells come seed by seed)
     def encoder(self, seed: int) -> Any:
-        with reading_only(self.files if self.problem.is_table else ()):
-            return self.problem.encoder(seed)
+        """The fitted transformer from a user's rows to the points of this seed, if there is one."""
+        return None
 
     def note_hashes(self) -> None:
         note_hashes(list(self.hashes), self.files, self.cells_folder)
@@ -154,13 +159,3 @@ class Prepared(NamedTuple):
 
 def data_keys(problem: Any) -> dict[str, Any]:
     return hashed_keys(problem, exclude=problem.grid_keys | problem.testing_keys | problem.file_keys)
-
-
-def facts_version(problem: Any, hashes: list[str | None]) -> str:
-    code = fingerprint("relurates.sweep.source:inspect", type(problem))
-    return digest(data_keys(problem), hashes, code.value)
-
-
-def inspect(problem: Any, files: list[DataFile]) -> Facts:
-    with reading_only(files if problem.is_table else ()):
-        return problem.inspect()

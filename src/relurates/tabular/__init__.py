@@ -1,1 +1,1 @@
-"""A user's table as data to learn from: its columns' roles, its labels, its copied rows and its encoding."""
+"""The names by which estimators that release 0.2.0 saved refer to their encoder."""

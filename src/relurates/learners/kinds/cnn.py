@@ -1,7 +1,10 @@
 """Least squares over convolutional networks (Theorem 4.10)."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from relurates.base.settings import Positive, Whole
 from relurates.learners.cost import Cost
 from relurates.learners.least_squares import LeastSquares, fit_cost
 from relurates.problems.problem import Workload
@@ -14,9 +17,12 @@ class ConvolutionalLearner(LeastSquares):
 
     kind: str = "cnn"
 
-    filter_length: int
-    depth_scale: float
-    steps: int
+    filter_length: Annotated[Whole, Field(ge=2, le=64)] = 2
+    """The paper's s: a filter has s + 1 taps."""
+    depth_scale: Positive = 3.0
+    """The constant in L_n."""
+    steps: Annotated[Whole, Field(ge=0)] = 10
+    """Gradients spent on refining the CNN."""
 
     def estimator_class(self) -> Any:
         from relurates.estimators.regressors import ConvolutionalRegressor

@@ -5,7 +5,7 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-from relurates.base.errors import InputError
+from relurates.base.errors import InputError, Place
 from relurates.learners.arguments import Arguments
 from relurates.learners.cost import Cost, unknown_cost
 from relurates.learners.scikit import ScikitLearner
@@ -36,9 +36,9 @@ class NamedEstimator(ScikitLearner):
             if hasattr(estimator, "_parameter_constraints"):
                 estimator._validate_params()
         except (ImportError, AttributeError, TypeError, ValueError) as error:
-            raise InputError(f"estimator: cannot make {self.estimator}: {error}") from None
+            raise InputError(Place(("estimator",)), f"cannot make {self.estimator}: {error}") from None
         if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
-            raise InputError(f"estimator: {self.estimator} should have the methods `fit` and `predict`")
+            raise InputError(Place(("estimator",)), f"{self.estimator} should have the methods `fit` and `predict`")
         return [DataFile.read(source, "estimator", is_code=True)] if is_users(source.resolve()) else []
 
     def make(self) -> Any:

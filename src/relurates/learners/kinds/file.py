@@ -76,7 +76,7 @@ class FileLearner(Classifier, Regressor):
     def save(self, fit: Fit, encoder: Any, path: Path) -> None:
         if not self._is_keras:
             return save_estimator(fit, encoder, path)
-        from relurates.tabular.keras_encoder import with_encoder
+        from relurates.data.encoders.keras_encoder import with_encoder
 
         return (with_encoder(fit.model, encoder) if encoder else fit.model).save(path)
 

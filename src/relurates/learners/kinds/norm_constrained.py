@@ -2,8 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from relurates.base.settings import Count, Fraction, Positive, Whole
 from relurates.learners.cost import TRAINER_PROCESS_BYTES, Cost
 from relurates.learners.least_squares import LeastSquares, fit_cost
 from relurates.problems.problem import Workload
@@ -18,10 +21,14 @@ class NormConstrainedLearner(LeastSquares):
 
     kind: str = "norm_constrained"
 
-    depth: int
-    width_scale: float
-    tolerance: float
-    steps: int
+    depth: Annotated[Whole, Field(ge=1, le=16)] = 1
+    """Hidden layers L."""
+    width_scale: Positive = 8.0
+    """The constant in the least W_n, for L > 1."""
+    tolerance: Fraction = 0.01
+    """A fit of depth 1 is certified if its duality gap is at most this share of its loss."""
+    steps: Count = 2000
+    """Steps of the trainer, for L > 1."""
 
     def estimator_class(self) -> Any:
         from relurates.estimators.regressors import NormConstrainedRegressor

@@ -1,11 +1,14 @@
 """Least squares over shallow ReLU^k networks (Theorem 4.2 and Remark 4.3)."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from relurates.base.settings import Positive, Whole
 from relurates.learners.cost import Cost
 from relurates.learners.least_squares import LeastSquares, fit_cost
 from relurates.problems.problem import Workload
-from relurates.theory import sizes
+from relurates.theory import limits, sizes
 
 
 class ShallowLearner(LeastSquares):
@@ -13,8 +16,10 @@ class ShallowLearner(LeastSquares):
 
     kind: str = "shallow"
 
-    power: int
-    width_scale: float
+    power: Annotated[Whole, Field(ge=1, le=limits.MAX_POWER)] = 1
+    """The power k of the activation."""
+    width_scale: Positive = 2.0
+    """The constant in N_n."""
 
     def estimator_class(self) -> Any:
         from relurates.estimators.regressors import ShallowRegressor

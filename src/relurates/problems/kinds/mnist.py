@@ -9,10 +9,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from relurates.base.errors import InputError
+from relurates.base.errors import InputError, Place
 from relurates.base.locations import WORKFLOW
 from relurates.base.seeding import generator
 from relurates.base.settings import Count, UserFile, Whole
+from relurates.data.tabular.keys import all_different
 from relurates.problems.blends import Blends
 from relurates.problems.data_file import DataFile
 from relurates.problems.dataset import Dataset
@@ -20,7 +21,6 @@ from relurates.problems.download import MNIST_SHA256
 from relurates.problems.pool import Pool
 from relurates.problems.problem import Facts, Workload
 from relurates.problems.split import hold_out
-from relurates.tabular.keys import all_different
 
 SIDE = 28
 BUNDLED = WORKFLOW / "resources" / "mnist01.npz"
@@ -51,7 +51,7 @@ class Mnist(Dataset):
             return [DataFile(downloads / "mnist.npz", MNIST_SHA256, is_download=True)]
         bundled = DataFile.read(BUNDLED, "path")
         if bundled.digest != BUNDLED_SHA256:
-            raise InputError(f"path: the bundled {BUNDLED} fails its checksum. Install relurates again.")
+            raise InputError(Place(("path",)), f"the bundled {BUNDLED} fails its checksum. Install relurates again.")
         return [bundled]
 
     @property

@@ -1,19 +1,20 @@
-"""A user's own rows, labelled with classes."""
+"""A user's own rows, for measuring their margin."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from relurates.base.errors import InputError
+from relurates.base.errors import InputError, Key
+from relurates.base.seeding import generator
 from relurates.base.settings import Axis, Positive
+from relurates.measures.measure import Measure
 from relurates.problems.classification import NATURAL, Gamma
 from relurates.problems.dataset import Dataset
+from relurates.problems.held_out import class_count, held_out_rows, measure_on
 from relurates.problems.population import FilteredPopulation
 from relurates.problems.problem import Facts, Predictor, Sample
 from relurates.problems.proxy import Proxy
-from relurates.problems.risk import Weighted, predicted_classes
 from relurates.problems.split import MIN_CLASS_SIZE
 from relurates.problems.user_table import UserTable
 
@@ -29,7 +30,6 @@ class Table(UserTable, Dataset):
     """Your own rows, labelled with classes. A problem that has a `label` needs no `kind`."""
 
     kind: str = "table"
-    is_regression = False
 
     gammas: Axis[Gamma] | None = None  # type: ignore[assignment]
     """Margin exponents γ, for two classes. Unset, the rows are used as they are and no margin is measured."""
@@ -50,26 +50,24 @@ class Table(UserTable, Dataset):
         return "label" in values
 
     @property
-    def risk_name(self) -> str:
-        return "balanced error" if self.measure == "balanced" else "error"
-
-    @property
     def stages(self) -> tuple[str, ...]:
         return super().stages if self._has_proxy else ("pool",)
 
-    def inspect(self) -> Facts:
-        facts = super().inspect()
+    def inspect(self, table: Any = None) -> Facts:
+        facts = super().inspect(table)
         for name, count in facts["classes"].items():
             if self.smote and count - round(self.test_fraction * count) < MIN_CLASS_SIZE:
-                raise InputError(f"`smote` needs {MIN_CLASS_SIZE} training rows of each class, and {name!r} has fewer")
+                raise InputError(
+                    Key("smote"), f" needs {MIN_CLASS_SIZE} training rows of each class, and {name!r} has fewer"
+                )
         return facts
 
     def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
         has_two_classes = len(facts["classes"]) == 2
         if any(self.gammas or ()) and not has_two_classes:
             raise InputError(
-                f"the margin filter needs two classes, and {self.path} has {len(facts['classes'])}. "
-                "Leave `gammas` out, or pick two with `classes`."
+                f"the margin filter needs two classes, and {self.path} has {len(facts['classes'])}. Leave ",
+                *(Key("gammas"), " out, or pick two with ", Key("classes"), "."),
             )
         resolved = super().with_facts(facts).model_copy(update={"gammas": self.gammas or [NATURAL]})
         resolved._has_proxy = has_two_classes and bool(self.gammas or needs_exponent)
@@ -94,47 +92,17 @@ class Table(UserTable, Dataset):
 
 
 class TablePopulation(FilteredPopulation):
-    """It also measures each class's error."""
+    """Its test rows weigh as much as their chance of surviving the filter."""
 
     def __init__(self, problem: Table, folder: Path, seed: int, gamma: float) -> None:
         super().__init__(problem, folder, seed, gamma, has_filter=bool(gamma) or "filter" in problem.stages)
-        self.classes = max(2, int(self.pool.label.max()) + 1)
-        self.is_balanced = problem.measure == "balanced"
+        self.own_measure: Measure = Measure.kinds()[problem.measure]()
 
     def sample(self, size: int) -> Sample:
-        return super().sample(size).but(classes=self.classes, is_standardised=True, is_balanced=self.is_balanced)
-
-    def class_masses(self, predict: Predictor | None = None) -> np.ndarray:
-        """The weight of each class's test points; with `predict`, of those that it gets wrong."""
-        masses = np.zeros(self.classes)
-        for x, label, weight in super().weighted_set(0):
-            counted = weight * (predicted_classes(predict(x)) != label) if predict else weight
-            masses += np.bincount(label, counted, self.classes)
-        return masses
-
-    def weighted_set(self, size: int) -> Iterator[Weighted]:
-        """Under the balanced measure, every class weighs the same."""
-        masses = self.class_masses() if self.is_balanced else np.ones(self.classes)
-        factors = 1 / np.where(masses > 0, masses, 1)
-        for x, label, weight in super().weighted_set(size):
-            yield x, label, weight * factors[label.astype(int)]
+        is_balanced = self.own_measure.balances_classes
+        return super().sample(size).but(classes=class_count(self.pool), is_standardised=True, is_balanced=is_balanced)
 
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
-        predict = predicting_once(predict)
-        pairs = zip(self.class_masses(predict), self.class_masses(), strict=True)
-        errors = [float(wrong / mass) if mass else None for wrong, mass in pairs]
-        balanced = float(np.mean([error for error in errors if error is not None]))
-        return super().measure(predict, sample) | {"balanced_error": balanced, "class_errors": errors}
-
-
-def predicting_once(predict: Predictor) -> Predictor:
-    """Three measurements use the same test rows, and some learners are slow to predict."""
-    known: dict[tuple, np.ndarray] = {}
-
-    def predict_once(x: np.ndarray) -> np.ndarray:
-        key = (x.shape, hash(x.tobytes()))
-        if key not in known:
-            known[key] = predicted_classes(predict(x))
-        return known[key]
-
-    return predict_once
+        weights = self.filter["closeness"][self.first_test :].astype(float) ** self.gamma
+        counted = self.counted_rows(generator("test", self.gamma, self.seed)) - self.first_test
+        return measure_on(self.pool, held_out_rows(self.pool, weights), self.own_measure, predict, sample, counted)

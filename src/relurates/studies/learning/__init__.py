@@ -1,1 +1,1 @@
-"""What the two studies of learning curves share: variants, yardsticks, and their tables, figure and sentences."""
+"""What the three studies of learning curves share: variants and yardsticks, and the way from their cells to curves."""

@@ -1,35 +1,38 @@
-"""The settings, cells and steps that the margin and the regression study share."""
+"""The settings, cells and steps that the studies of learning curves share."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from itertools import product
-from typing import Annotated, Any, ClassVar, Literal, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, model_validator
 
 from relurates.base.digests import digest
-from relurates.base.errors import InputError
+from relurates.base.errors import InputError, faults_under
 from relurates.base.settings import Axis, Count, Name, Positive, Section, as_list
 from relurates.curves.quantile_network import WEIGHTS
+from relurates.curves.scale import Scale
 from relurates.learners.learner import Classifier, Learner, Regressor
 from relurates.learners.network import NetworkLearner
-from relurates.problems.classification import gamma_label
+from relurates.problems.user_table import UserTable
+from relurates.studies.learning.analysis import Analysis
 from relurates.studies.step import Output, Step
 from relurates.studies.study import Study, Tables
 from relurates.sweep.identity import hashed_keys
-from relurates.sweep.learning import LearningCell, Setup
+from relurates.sweep.learning import Setup
 from relurates.sweep.places import Places
 from relurates.sweep.source import Source
+from relurates.sweep.table_source import TableSource
 from relurates.training.protocols import PROTOCOLS, Protocol
 from relurates.training.settings import Architecture, Training
+
+if TYPE_CHECKING:
+    from relurates.curves.measured import MeasuredCurves
+    from relurates.report import page
 
 AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(Learner.choose)]
 YardstickName = Literal["constant", "linear", "boosting", "neighbours", "svm"]
 
 CURVE = ["problem", "variant", "dim", "gamma"]
-TABLE_YARDSTICKS = ("constant", "linear", "boosting")
-# An unfiltered cell's width follows the measured margin exponent, so the way of measuring it identifies the cell.
-EXPONENT_METHOD = {"measured_exponent": "on its own range"}
 TABLE_OUTPUTS = ("rows.csv", "columns.csv", "learners.csv", "class_errors.csv")
 
 
@@ -55,7 +58,7 @@ class Variant(Section):
 class LearningStudy(Study):
     """A study of risk against n."""
 
-    role: ClassVar[type[Classifier | Regressor]]
+    scale: ClassVar[Scale] = Scale("error", worst=1)
     analysis_keys = {"target_risks", "budget"}
 
     protocol: Protocol | None = None
@@ -77,11 +80,9 @@ class LearningStudy(Study):
 
     @model_validator(mode="after")
     def has_usable_variants(self) -> Self:
-        for name, variant in self.variants.items():
+        for name in self.variants:
             if name in (self.yardsticks or ()):
                 raise ValueError(f"`{name}` is the name of both a variant and a yardstick")
-            if variant.learner and not isinstance(variant.learner, self.role):
-                raise ValueError(f"variants.{name}: a learner of this kind is no {self.role.__name__.lower()}")
         return self
 
     def shown_settings(self) -> dict[str, Any]:
@@ -100,17 +101,18 @@ class LearningStudy(Study):
             learners[name] = variant.learner or NetworkLearner.model_validate(sections)
         return learners
 
-    def yardstick_learners(self, is_table: bool) -> dict[str, Learner]:
-        usual = TABLE_YARDSTICKS if is_table else ("linear",)
+    def yardstick_learners(self, usual: Sequence[str]) -> dict[str, Learner]:
         names = usual if self.yardsticks is None else self.yardsticks
         return {name: Learner.kinds()[name]() for name in names if name not in self.variants}
 
     def setup(self, source: Source, name: str, learner: Any, keys: dict[str, Any], is_yardstick: bool) -> Setup:
         """`keys` are the problem's settings that decide the results."""
-        try:
-            files = learner.files(source.problem.workload(source.facts, 100, 1))
-        except InputError as error:
-            raise InputError(f"{self.name}.variants.{name}.learner.{error}") from None
+        workload = source.problem.workload(source.facts, 100, 1)
+        role = Classifier if workload.classes else Regressor
+        with faults_under(self.name, "variants", name, "learner"):
+            if not isinstance(learner, role):
+                raise InputError(f"a learner of this kind is no {role.__name__.lower()}.")
+            files = learner.files(workload)
         if isinstance(learner, NetworkLearner):
             own = hashed_keys(learner, exclude={"kind"})
         else:
@@ -119,101 +121,123 @@ class LearningStudy(Study):
         keep_models = self.keep_models and not is_yardstick
         return Setup(source, learner, keys | own, keep_models, tuple(files), is_yardstick)
 
-    def problem_cells(
-        self, name: str, problem: Any, learners: dict[str, Learner], places: Places
-    ) -> Iterator[LearningCell]:
-        """Those of a problem with prepared data, for these learners and the yardsticks."""
-        needs_exponent = any(learner.needs_exponent for learner in learners.values())
-        source = Source.resolve(self.name, name, problem, places, needs_exponent)
+    def chosen_problems(self) -> Mapping[str, Any]:
+        """Those that the config names and runs."""
+        return {}
+
+    def learners_on(self, problem: Any) -> dict[str, Learner]:
+        return self.variant_learners(problem.usual_protocol, self.variants or {"default": Variant()})
+
+    def source(self, name: str, places: Places) -> Source:
+        problem = self.chosen_problems()[name]
+        needs_exponent = any(learner.needs_exponent for learner in self.learners_on(problem).values())
+        kind = TableSource if isinstance(problem, UserTable) else Source
+        with faults_under(self.name, "problems", name):
+            return kind.resolve(self.name, name, problem, places, needs_exponent)
+
+    def curve_setups(self, source: Source) -> dict[str, Setup]:
+        """Of each variant and yardstick on a problem with prepared data."""
         problem = source.problem
         testing = {key: value for key, value in hashed_keys(problem).items() if key in problem.testing_keys}
-        gammas = getattr(problem, "gammas", [0.0])
-        yardsticks = self.yardstick_learners(problem.is_table)
-        for variant, learner in (learners | yardsticks).items():
-            setup = self.setup(source, variant, learner, {"data": source.settings} | testing, variant in yardsticks)
-            title = name if variant == "default" else f"{name} ({variant})"
-            unfiltered = replace(setup, keys=setup.keys | EXPONENT_METHOD) if learner.needs_exponent else setup
-            for gamma, size, seed in product(gammas, problem.sizes, range(problem.seeds)):
-                curve = {"problem": name, "variant": variant, "dim": source.dim, "gamma": gamma}
-                yield LearningCell(
-                    setup=setup if gamma else unfiltered,
-                    gamma=gamma,
-                    size=size,
-                    seed=seed,
-                    curve_name=f"gamma{gamma_label(gamma)}",
-                    parameters=curve | {"n": size, "seed": seed},
-                    plan_group={"problem": name, "γ": gamma_label(gamma)},
-                    title=f"{title} γ={gamma_label(gamma)}",
-                )
+        yardsticks = self.yardstick_learners(problem.usual_yardsticks)
+        return {
+            variant: self.setup(source, variant, learner, {"data": source.settings} | testing, variant in yardsticks)
+            for variant, learner in (self.learners_on(problem) | yardsticks).items()
+        }
+
+    @property
+    def analysis(self) -> Analysis:
+        problems = self.chosen_problems()
+        return Analysis(
+            scale=self.scale,
+            test_fractions={name: getattr(problem, "test_fraction", 0) for name, problem in problems.items()},
+            correlated=[name for name, problem in problems.items() if not problem.independent_cells],
+            target_risks=self.target_risks,
+            budget=self.budget,
+        )
 
     def learning_gathering(self, cells: list[Any], *more_tables: str) -> Step:
-        """Besides cells.csv: the yardsticks' cells, and a description of each table."""
-        curves = {(cell.parameters["problem"], cell.parameters["variant"]): cell.setup for cell in cells}
-        on_tables = {key: setup for key, setup in curves.items() if setup.source.problem.is_table}
-        description = {
-            "yardsticks": sorted({variant for (_, variant), setup in curves.items() if setup.is_yardstick}),
-            "facts": {problem: setup.source.facts for (problem, _), setup in on_tables.items()},
-            "learners": [(*key, setup.learner.description) for key, setup in on_tables.items()],
-        }
+        """Besides cells.csv: the yardsticks' cells, and a description of each user's table."""
+        description = describe(cells)
         step = self.gathering(*more_tables)
         table_outputs = [Output(f"{self.name}/{name}") for name in TABLE_OUTPUTS]
+        yardsticks = Output(f"{self.name}/yardsticks.csv")
         return replace(
             step,
-            makes=[*step.makes, Output(f"{self.name}/yardsticks.csv"), *(table_outputs if on_tables else [])],
+            makes=[*step.makes, yardsticks, *(table_outputs if description["facts"] else [])],
             arguments={"description": description},
             settings=[step.settings, description],
             replaces=table_outputs,
         )
 
-    def learning_fitting(self, cells: list[Any], **arguments: Any) -> Step:
+    def learning_fitting(self, **arguments: Any) -> Step:
         """Besides rates.csv: the mean curves, their comparisons and their forecasts."""
-        problems = {cell.parameters["problem"]: cell.source.problem for cell in cells}
-        arguments["test_fractions"] = {name: getattr(problem, "test_fraction", 0) for name, problem in problems.items()}
-        arguments["measures"] = {name: problem.risk_name for name, problem in problems.items()}
-        arguments["wishes"] = {"target_risks": self.target_risks, "budget": self.budget}
         outlook = ("forecasts.csv", "sample_sizes.csv", "backtest.csv")
         return replace(
             self.fitting(),
             description="Average, compare and forecast the curves, and fit their slopes.",
             reads=self.inputs("cells", "yardsticks"),
             makes=self.tables("rates.csv", "curves.csv", "comparisons.csv", *outlook),
-            arguments=arguments,
-            settings=[arguments, digest(WEIGHTS.read_text())],
+            arguments=arguments | {"analysis": self.analysis},
+            settings=[arguments, asdict(self.analysis), digest(WEIGHTS.read_text())],
         )
 
-    def curves_drawing(self, **arguments: Any) -> Step:
+    def curves_drawing(self, titles: Mapping[str, str] | None = None) -> Step:
         """A step of its own, so that it is drawn beside the study's other figures."""
         return replace(
             self.drawing("learning_curves"),
             name=f"{self.name}_curves_figure",
             description="Draw the learning curves, with their forecasts.",
-            function="relurates.studies.learning.figure:draw",
-            reads=self.inputs("cells", "curves", "forecasts", "sample_sizes"),
-            arguments=arguments,
-            settings=arguments,
+            function="relurates.studies.learning.panels:draw",
+            reads=self.inputs("cells", "yardsticks"),
+            follows=[f"{self.name}/forecasts.csv", f"{self.name}/sample_sizes.csv"],
+            arguments={"analysis": self.analysis, "titles": titles or {}},
+            settings=[titles, asdict(self.analysis)],
         )
 
-    def opening(self, tables: Tables) -> tuple[list[str], Tables]:
-        from relurates.studies.learning.opening import opening
+    def panels(self, tables: Tables) -> list["MeasuredCurves"]:
+        from relurates.studies.learning.panels import panels_of
 
-        return opening(tables)
+        return panels_of(tables, self.analysis)
 
-    def headline(self, tables: Tables) -> list[str]:
-        from relurates.studies.learning.sentences import table_headlines
+    def data_headlines(self, tables: Tables) -> list[str]:
+        """The answer for each user's table."""
+        from relurates.report.sentences import headline
 
-        return table_headlines(tables) + super().headline(tables)
+        return [sentence for curves in self.panels(tables) for sentence in headline(curves)]
 
-    def findings(self, tables: Tables) -> list[str]:
-        from relurates.studies.learning.sentences import findings
+    def section(self, tables: Tables) -> "page.Section":
+        from relurates.report.sections import curves_section
 
-        return findings(tables)
-
-    def report_tables(self, tables: Tables) -> Tables:
-        from relurates.studies.learning.sentences import report_tables
-
-        return report_tables(tables)
+        own = super().section(tables)
+        shared = curves_section(self.panels(tables))
+        return replace(
+            own,
+            opening=shared.opening,
+            data_tables=shared.data_tables,
+            findings=shared.findings + own.findings,
+            tables=own.tables | shared.tables,
+        )
 
     def answer(self, tables: Tables) -> list[str]:
-        from relurates.studies.learning.sentences import answer
+        """On users' tables, and on other problems if a target or a budget is set."""
+        from relurates.report import outlook_words, sentences
 
-        return answer(tables, is_asked=bool(self.target_risks or self.budget))
+        panels = self.panels(tables)
+        lines = sentences.answer([curves for curves in panels if curves.about])
+        if self.target_risks or self.budget:
+            for curves in panels:
+                if not curves.about and (own := outlook_words.lines(curves)):
+                    lines += ["", f"{curves.name}:", *own]
+        return lines
+
+
+def describe(cells: Sequence[Any]) -> dict[str, Any]:
+    """What `tables.split_cells` needs to know of the cells' learners and data."""
+    curves = {(cell.parameters["problem"], cell.parameters["variant"]): cell.setup for cell in cells}
+    on_tables = {key: setup for key, setup in curves.items() if setup.source.description}
+    return {
+        "yardsticks": sorted({variant for (_, variant), setup in curves.items() if setup.is_yardstick}),
+        "facts": {problem: setup.source.description for (problem, _), setup in on_tables.items()},
+        "learners": [(*key, setup.learner.description) for key, setup in on_tables.items()],
+    }

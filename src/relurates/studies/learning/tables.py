@@ -1,22 +1,16 @@
-"""The tables that both studies of learning curves make from their gathered cells."""
+"""The tables that the studies of learning curves make from their gathered cells."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
-from relurates.curves.comparison import POINT
+from relurates.base.spreadsheets import as_plain_text
 
 Named = Iterator[tuple[str, pd.DataFrame]]
 
-
-def of_problem(table: pd.DataFrame, problem: str) -> pd.DataFrame:
-    return table[table["problem"] == problem]
-
-
-def of_curve(table: pd.DataFrame, problem: str, gamma: float) -> pd.DataFrame:
-    return table[(table["problem"] == problem) & (table["gamma"] == gamma)]
+POINT = ["problem", "variant", "gamma", "n"]
+ROW_COLUMNS = ["problem", "group", "name", "rows"]
 
 
 def split_cells(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:
@@ -32,9 +26,6 @@ def split_cells(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:
         yield "class_errors.csv", class_errors_table(cells, facts)
 
 
-ROW_COLUMNS = ["problem", "group", "name", "rows"]
-
-
 def rows_table(facts: Mapping[str, Any]) -> pd.DataFrame:
     rows = [("used", "", facts["rows"]), ("training", "", facts["training_rows"]), ("copies", "", facts["copies"])]
     rows += [("class", as_plain_text(name), count) for name, count in facts["classes"].items()]
@@ -46,6 +37,7 @@ def columns_table(problem: str, facts: Mapping[str, Any]) -> pd.DataFrame:
     columns = pd.DataFrame(facts["columns"])
     columns["gives_label_away"] = columns["column"].isin(facts["giveaways"])
     columns["column"] = columns["column"].map(as_plain_text)
+    columns["remark"] = columns["remark"].mask(columns["remark"] == "")
     columns.insert(0, "problem", problem)
     return columns
 
@@ -59,13 +51,3 @@ def class_errors_table(cells: pd.DataFrame, facts: Mapping[str, Any]) -> pd.Data
         names = map(as_plain_text, facts[point[0]]["classes"])
         rows += [(*point, name, error) for name, error in zip(names, errors, strict=True)]
     return pd.DataFrame(rows, columns=[*POINT, "class", "error"])
-
-
-def as_plain_text(text: str) -> str:
-    """A spreadsheet would take some of a user's names for formulas. A leading apostrophe keeps them text."""
-    return f"'{text}" if re.match(r"'*[=+\-@\t\r]", text) and not re.fullmatch(r"[+-][\d.]+", text) else text
-
-
-def as_written(text: str) -> str:
-    """Undo `as_plain_text`."""
-    return text[1:] if re.match(r"'+[=+\-@\t\r]", text) else text

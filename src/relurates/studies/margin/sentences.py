@@ -6,7 +6,8 @@ import pandas as pd
 
 from relurates.curves.resolution import RESOLVING_ERRORS
 from relurates.curves.verdicts import counted_verdicts
-from relurates.curves.wording import curve_name, two_places, with_interval
+from relurates.curves.wording import two_places, with_interval
+from relurates.studies.learning.panels import curve_name
 
 
 def headlines(rates: pd.DataFrame, comparisons: pd.DataFrame, yardsticks: pd.DataFrame) -> list[str]:

@@ -1,6 +1,7 @@
 """The margin study's settings, cells and steps."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -9,17 +10,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator
 
 from relurates.base.settings import Axis, Fraction, Name, Positive, as_list
-from relurates.learners.learner import Classifier
-from relurates.problems.classification import ClassificationProblem
-from relurates.studies.learning.study import CURVE, LearningStudy, Variant
+from relurates.problems.classification import ClassificationProblem, gamma_label
+from relurates.studies.learning.study import CURVE, LearningStudy
 from relurates.studies.margin.families import family_names
 from relurates.studies.step import Output, Step
 from relurates.studies.study import Tables
 from relurates.sweep.cell import Cell
+from relurates.sweep.learning import LearningCell
 from relurates.sweep.machine import Machine
 from relurates.sweep.places import Places
 from relurates.sweep.source import Source
-from relurates.training.protocols import Protocol
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +28,8 @@ AnyProblem = Annotated[SerializeAsAny[ClassificationProblem], BeforeValidator(Cl
 
 DATA_FIGURES = ("fig1_points", "fig2_smote", "fig3_phi0", "fig4_rescaled", "fig5_filter", "fig6_filter")
 PACKAGE = "relurates.studies.margin"
+# An unfiltered cell's width follows the measured margin exponent, so the way of measuring it identifies the cell.
+EXPONENT_METHOD = {"measured_exponent": "on its own range"}
 
 
 class Margin(LearningStudy):
@@ -37,7 +39,6 @@ class Margin(LearningStudy):
     question = "How fast does a trained classifier's risk fall with the sample size, at each margin exponent γ?"
     cell_rule = "train"
     activity = "Training"
-    role = Classifier
     uses_gpu = True
     analysis_keys = LearningStudy.analysis_keys | {"precision"}
     columns = [
@@ -68,14 +69,30 @@ class Margin(LearningStudy):
     def as_used(self) -> Self:
         return self.model_copy(update={"problems": {name: self.problems[name] for name in self.run}})
 
+    def chosen_problems(self) -> dict[str, ClassificationProblem]:
+        return self.as_used().problems
+
     def cells(self, places: Places) -> list[Cell]:
-        cells: list[Cell] = []
-        for name in self.run:
-            problem = self.problems[name]
-            usual: Protocol = "table" if problem.is_table else "paper"
-            learners = self.variant_learners(usual, self.variants or {"default": Variant()})
-            cells += self.problem_cells(name, problem, learners, places)
-        return cells
+        return [cell for name in self.run for cell in self.problem_cells(self.source(name, places))]
+
+    def problem_cells(self, source: Source) -> Iterator[LearningCell]:
+        name = source.name
+        problem = source.problem
+        for variant, setup in self.curve_setups(source).items():
+            title = name if variant == "default" else f"{name} ({variant})"
+            unfiltered = replace(setup, keys=setup.keys | EXPONENT_METHOD) if setup.learner.needs_exponent else setup
+            for gamma, size, seed in product(problem.gammas, problem.sizes, range(problem.seeds)):
+                curve = {"problem": name, "variant": variant, "dim": source.dim, "gamma": gamma}
+                yield LearningCell(
+                    setup=setup if gamma else unfiltered,
+                    gamma=gamma,
+                    size=size,
+                    seed=seed,
+                    curve_name=f"gamma{gamma_label(gamma)}",
+                    parameters=curve | {"n": size, "seed": seed} | source.labels,
+                    plan_group={"problem": name, "γ": gamma_label(gamma)},
+                    title=f"{title} γ={gamma_label(gamma)}",
+                )
 
     def steps(self, cells: list[Cell]) -> list[Step]:
         sources = list(dict.fromkeys(cell.source for cell in cells if cell.source))
@@ -90,11 +107,7 @@ class Margin(LearningStudy):
             reads=self.inputs("margins") if is_filtered else {},
             arguments=gathering.arguments | {"data_sets": data_sets, "noisy": noisy},
         )
-        rates = self.learning_fitting(
-            cells,
-            independent=[name for name, problem in problems.items() if problem.independent_cells],
-            noisy=noisy,
-        )
+        rates = self.learning_fitting(noisy=noisy)
         rates = replace(rates, reads=rates.reads | self.inputs("margins"), makes=rates.makes + self.tables("rates.tex"))
 
         figures = self.figures_step(problems)
@@ -102,7 +115,7 @@ class Margin(LearningStudy):
         if not data_figures.makes:
             figures = replace(figures, replaces=figures.replaces + data_figures.replaces)
         # The report leads with the first figure.
-        has_table = any(problem.is_table for problem in problems.values())
+        has_table = any(source.description for source in sources)
         drawings = [self.curves_drawing(), figures] if has_table else [figures, self.curves_drawing()]
         steps = [self.exponents_step(sources), gathering, rates, *drawings, data_figures]
         return [step for step in steps if step.makes]
@@ -171,21 +184,20 @@ class Margin(LearningStudy):
 
     def headline(self, tables: Tables) -> list[str]:
         from relurates.curves.verdicts import lacking
-        from relurates.studies.learning.sentences import table_headlines
         from relurates.studies.margin.sentences import headlines
 
         slopes = headlines(tables["rates"], tables["comparisons"], tables["yardsticks"])
-        return table_headlines(tables) + slopes + lacking(tables["cells"])
+        return self.data_headlines(tables) + slopes + lacking(tables["cells"])
 
     def findings(self, tables: Tables) -> list[str]:
         from relurates.studies.margin.sentences import findings
 
-        return super().findings(tables) + findings(tables["rates"])
+        return findings(tables["rates"])
 
     def report_tables(self, tables: Tables) -> Tables:
         from relurates.studies.margin.sentences import mean_slopes
 
-        return {"Rates of the mean risk": mean_slopes(tables["rates"]), **super().report_tables(tables)}
+        return {"Rates of the mean risk": mean_slopes(tables["rates"])}
 
     def rate_remarks(self, rates: "pd.DataFrame") -> dict[str, Any]:
         from relurates.studies.margin.sentences import rate_remarks

@@ -9,7 +9,8 @@ import pandas as pd
 from relurates.curves.rate import Rate, fit_rate
 from relurates.curves.resolution import RESOLVING_ERRORS, effective_errors
 from relurates.curves.status import count_statuses
-from relurates.studies.learning.curves import curve_tables
+from relurates.studies.learning.analysis import Analysis
+from relurates.studies.learning.panels import curve_tables, panels_of
 from relurates.studies.learning.study import CURVE
 from relurates.studies.learning.tables import Named, split_cells
 from relurates.studies.margin.latex import latex_table
@@ -45,16 +46,15 @@ def rate_tables(
     cells: pd.DataFrame,
     yardsticks: pd.DataFrame,
     margins: pd.DataFrame,
-    independent: Sequence[str],
     noisy: Sequence[str],
-    **problems: Any,
+    analysis: Analysis,
 ) -> Named:
-    """The cells of an `independent` problem each have their own sample and test points."""
-    yield from curve_tables(cells, yardsticks, independent, highest=1, **problems)
-    fits = [
-        dict(zip(CURVE, key, strict=True)) | fit_curve(curve, key[0] in independent, problems["test_fractions"][key[0]])
-        for key, curve in with_bounds(cells, margins, noisy).groupby(CURVE, sort=False)
-    ]
+    yield from curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis))
+    fits = []
+    for key, curve in with_bounds(cells, margins, noisy).groupby(CURVE, sort=False):
+        problem = key[0]
+        fit = fit_curve(curve, problem not in analysis.correlated, analysis.test_fractions[problem])
+        fits.append(dict(zip(CURVE, key, strict=True)) | fit)
     rates = pd.DataFrame(fits).merge(measured_bounds(margins, noisy), on=["problem", "gamma"])
     rates = rates.merge(count_statuses(cells, CURVE), on=CURVE)
     rates.insert(0, "claim", "risk_vs_n")

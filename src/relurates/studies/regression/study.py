@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import product
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from relurates.base.settings import Axis, Name, Positive, Section, Whole, as_list
+from relurates.base.settings import Axis, Positive, Section, Whole
+from relurates.curves.scale import Scale
 from relurates.learners.learner import Learner, Regressor
 from relurates.plots.names import target_title
-from relurates.problems.regression_table import RegressionTable
 from relurates.problems.target import Target
-from relurates.studies.learning.study import LearningStudy, Variant
+from relurates.studies.learning.study import LearningStudy
 from relurates.studies.regression.models import Cnn, Model, NormConstrained, Shallow, form_name
 from relurates.studies.step import Step
 from relurates.sweep.cell import Cell
@@ -31,13 +31,13 @@ def keys_of(section: Section, *names: str) -> dict[str, Any]:
 
 
 class Regression(LearningStudy):
-    """Excess risk against n on the unit ball, or the squared error against n on your own tables."""
+    """Excess risk against n on the unit ball."""
 
     name = "regression"
     question = "How fast does the risk of each regression estimator fall with the sample size?"
     cell_rule = "fit"
     activity = "Fitting"
-    role = Regressor
+    scale = Scale("excess risk")
     cell_bytes = 16_384
     columns = [
         *CURVE,
@@ -46,15 +46,8 @@ class Regression(LearningStudy):
         *["seconds", "reason", "device", "path", "problem", "variant"],
     ]
 
-    problems: dict[Name, RegressionTable] = {}
-    """Your own tables by name. If there are any, they take the place of the `targets`."""
-    models: Annotated[list[Model], AfterValidator(lambda names: sorted(set(names))), BeforeValidator(as_list)] = [
-        "shallow",
-        "norm_constrained",
-        "cnn",
-        "kernel_ridge",
-    ]
-    """The estimators. With your own tables, `[]` leaves the network and the yardsticks."""
+    models: Axis[Model] = ["shallow", "norm_constrained", "cnn", "kernel_ridge"]
+    """The estimators."""
     targets: Axis[Literal["holder", "variation", "zero"]] = ["holder", "variation"]
     """The target classes. `zero` is a control: h = 0, with the classes sized for each α."""
     dims: Axis[Annotated[Whole, Field(ge=1, le=50)]] = [1, 2]
@@ -112,30 +105,11 @@ class Regression(LearningStudy):
                 yield None, 1, {}
 
     def cells(self, places: Places) -> list[Cell]:
-        return [*self.table_cells(places)] if self.problems else [*self.target_cells(places)]
-
-    def table_cells(self, places: Places) -> Iterator[LearningCell]:
-        learners = self.variant_learners("table", self.variants or {"default": Variant()})
-        for model in self.models:
-            for layers, power, keys in self.for_tables().forms(model, alpha=1):
-                learners[form_name(model, layers, power)] = Regressor.kinds()[model](**keys)
-        for name, problem in self.problems.items():
-            for cell in self.problem_cells(name, problem, learners, places):
-                cell.parameters["model"] = cell.setup.learner.kind
-                cell.title = f"{name} ({cell.parameters['variant']})"
-                cell.plan_group = {"problem": name, "variant": cell.parameters["variant"]}
-                yield cell
-
-    def for_tables(self) -> Self:
-        """The default constants suit the synthetic targets, whose norms are known. On a table they are tuned."""
-        sections = {name: getattr(self, name) for name in ("shallow", "norm_constrained", "cnn")}
-        unset = {name: section for name, section in sections.items() if "norm_scale" not in section.model_fields_set}
-        scaled = {name: section.model_copy(update={"norm_scale": None}) for name, section in unset.items()}
-        return self.model_copy(update=scaled)
+        return list(self.target_cells(places))
 
     def target_cells(self, places: Places) -> Iterator[LearningCell]:
         testing = {"noise": self.noise, "target_seed": self.target_seed, "test_size": self.test_size}
-        yardsticks = self.yardstick_learners(is_table=False)
+        yardsticks = self.yardstick_learners(Target.usual_yardsticks)
         others: dict[str, Learner] = self.variant_learners("table", self.variants) | yardsticks
         for model, (target, alpha) in product([*self.models, *others], self.classes):
             for (layers, power, keys), dim in product(self.forms(model, alpha), self.dims):
@@ -162,34 +136,12 @@ class Regression(LearningStudy):
                         title=f"{names['problem']} ({names['variant']})",
                     )
 
-    def cell_columns(self) -> list[str]:
-        if not self.problems:
-            return self.columns
-        point = ["problem", "variant", "model", "dim", "gamma", "n", "seed"]
-        return [*point, "status", "train_loss", "risk", "risk_se", "seconds", "reason", "device", "path"]
-
     def steps(self, cells: list[Any]) -> list[Step]:
-        return self.table_steps(cells) if self.problems else self.target_steps(cells)
-
-    def table_steps(self, cells: list[Any]) -> list[Step]:
-        gathering = self.learning_gathering(cells)
-        of_targets = self.tables("bias_variance.csv", "table_1_1.md", "table_1_1.tex")
-        return [
-            replace(gathering, function="relurates.studies.learning.tables:split_cells", replaces=of_targets),
-            replace(self.learning_fitting(cells), function="relurates.studies.regression.on_tables:rate_tables"),
-            replace(
-                self.curves_drawing(),
-                name="regression_figures",
-                replaces=self.figures("risk_vs_n", "bias_variance", "generalisation_gap"),
-            ),
-        ]
-
-    def target_steps(self, cells: list[Any]) -> list[Step]:
         theories = []
         for cell in {cell.setup: cell for cell in cells if not cell.setup.is_yardstick}.values():
             curve = {column: cell.parameters[column] for column in CURVE}
             theories.append(curve | {"theory": cell.learner.theory(curve["dim"], curve["alpha"], curve["k"])})
-        rates = self.learning_fitting(cells, theories=theories)
+        rates = self.learning_fitting(theories=theories)
         rates = replace(rates, reads=rates.reads | self.inputs("bias_variance"))
         gap = ["generalisation_gap"] if "norm_constrained" in self.models else []
         figures = replace(
@@ -211,15 +163,24 @@ class Regression(LearningStudy):
         )
         return [self.learning_gathering(cells, "bias_variance.csv"), rates, figures, curves, table_1_1]
 
+    @model_validator(mode="before")
+    @classmethod
+    def has_no_tables(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        if values.get("problems"):
+            raise ValueError(
+                "your own tables belong to the `curve` study. Move `regression.problems` to `curve.problems`, with "
+                "their `variants` and other keys, and list `curve` under `studies`. CHANGELOG.md has the steps"
+            )
+        return {key: value for key, value in values.items() if key != "problems"}
+
     @model_validator(mode="after")
     def within_the_theorems(self) -> Self:
-        if not (self.models or self.problems):
-            raise ValueError("`models` should not be empty without `problems`")
         if taken := self.variants.keys() & set(self.models):
             raise ValueError(f"`{taken.pop()}` is the name of both a variant and one of `models`")
-        if not self.problems:
-            for dim, (_, alpha) in product(self.dims, self.classes):
-                self.check_class_sizes(self.sizes[-1], dim, alpha)
+        for dim, (_, alpha) in product(self.dims, self.classes):
+            self.check_class_sizes(self.sizes[-1], dim, alpha)
         return self
 
     def check_class_sizes(self, size: int, dim: int, alpha: float | None) -> None:

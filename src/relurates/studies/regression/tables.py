@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from relurates.curves.rate import rate_table
+from relurates.curves.rate import SMALLEST_RISK, rate_table
 from relurates.curves.status import count_statuses
-from relurates.studies.learning.curves import curve_tables
+from relurates.studies.learning.analysis import Analysis
+from relurates.studies.learning.panels import curve_tables, panels_of
 from relurates.studies.learning.tables import Named, split_cells
-from relurates.studies.regression.on_tables import SMALLEST_RISK
 from relurates.studies.regression.study import CURVE
 
 
@@ -38,10 +38,10 @@ def rate_tables(
     yardsticks: pd.DataFrame,
     bias_variance: pd.DataFrame,
     theories: Sequence[dict[str, Any]],
-    **problems: Any,
+    analysis: Analysis,
 ) -> Named:
     """`theories` has each curve's columns and its `theory` slope."""
-    yield from curve_tables(cells, yardsticks, independent=list(problems["measures"]), **problems)
+    yield from curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis))
     types = cells[CURVE].dtypes
     cells = cells.merge(pd.DataFrame(theories).astype(types), on=CURVE).assign(risk_limit=SMALLEST_RISK)
     rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own

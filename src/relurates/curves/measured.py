@@ -1,0 +1,165 @@
+"""The learning curves of several learners on one problem, and what follows from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from relurates.base.errors import InputError
+from relurates.curves import prospects
+from relurates.curves.comparison import mean_curves, paired_differences
+from relurates.curves.outlook import Outlook, backtest
+from relurates.curves.rate import SMALLEST_RISK, fit_rate
+from relurates.curves.scale import Scale
+from relurates.curves.status import count_statuses
+
+# The baseline that learns nothing. It gets no forecast.
+CONSTANT = "constant"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class MeasuredCurves:
+    """Each table is worked out when it is first asked for."""
+
+    # A row for each fit: `variant`, `n`, `seed`, `status`, `risk`, `risk_se`, and whether it is a `yardstick`.
+    cells: pd.DataFrame
+    scale: Scale
+    problem: str
+    # The share of one data set that each seed tests on; 0 if test points are drawn afresh.
+    test_fraction: float = 0
+    # Whether each cell has its own sample and test points, and so shares nothing with the others of its seed.
+    is_independent: bool = False
+    # Whether the risks are those on new data. If not, there is nothing to forecast.
+    is_on_new_data: bool = True
+    target_risks: Sequence[float] | None = None
+    budget: int | None = None
+    # What tells these curves from others of the same problem: as columns of the tables, and in words.
+    labels: Mapping[str, Any] = field(default_factory=dict)
+    condition: str = ""
+    cautions: Sequence[str] = ()
+    # Of a user's data: the frames `rows`, `columns`, `learners` and `class_errors`.
+    about: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return f"{self.problem} {self.condition}".strip()
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """curves.csv: each learner's mean at each size, with its 95% interval."""
+        table = mean_curves(self.cells, self.test_fraction)
+        table["risk_high"] = table["risk_high"].clip(upper=self.scale.highest_risk)
+        table["yardstick"] = table["variant"].isin(self.cells.loc[self.cells["yardstick"], "variant"])
+        table["measure"] = self.scale.name
+        table["score"] = self.scale.score(table["risk"])
+        table["score_low"], table["score_high"] = self.scale.interval(table["risk_low"], table["risk_high"])
+        return self.labelled(table)
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """comparisons.csv: the paired differences between the learners' risks."""
+        return self.labelled(paired_differences(self.cells, self.test_fraction))
+
+    @cached_property
+    def rates(self) -> pd.DataFrame:
+        """rates.csv: the slope of the risk against n on log-log axes, for each learner that is no yardstick."""
+        cells = self.cells[~self.cells["yardstick"]]
+        rows = []
+        for variant, curve in self.with_risks(cells).groupby("variant", sort=False):
+            limit = curve["risk_limit"].fillna(SMALLEST_RISK)
+            noise = {"standard_error": curve["risk_se"], "test_fraction": self.test_fraction}
+            rate = fit_rate(curve["n"], curve["risk"], curve["seed"], limit, **noise)
+            rows.append({"variant": variant} | rate.judged(np.nan))
+        return self.labelled(pd.DataFrame(rows).merge(count_statuses(cells, ["variant"])))
+
+    @cached_property
+    def forecasts(self) -> pd.DataFrame:
+        """forecasts.csv: the risk to expect from the largest size on."""
+        rows = [
+            {"variant": variant} | point
+            for variant, outlook in self.outlooks.items()
+            for point in prospects.fan(outlook, self.scale.highest_risk, self.budget)
+        ]
+        return self.labelled(pd.DataFrame(rows, columns=prospects.FORECAST_COLUMNS))
+
+    @cached_property
+    def sample_sizes(self) -> pd.DataFrame:
+        """sample_sizes.csv: what each learner needs for each target. Unset targets are chosen from the curves."""
+        if self.target_risks or not self.outlooks:
+            return self.sizes_for(self.target_risks or [])
+        constant = self.cells[self.cells["variant"] == CONSTANT].dropna(subset="risk")
+        trivial = prospects.trivial_risk(constant, self.scale.highest_risk)
+        return self.sizes_for(prospects.sensible_targets(list(self.outlooks.values()), trivial))
+
+    @cached_property
+    def backtest(self) -> pd.DataFrame:
+        """backtest.csv: how each curve's largest size is forecast from its smaller ones."""
+        rows = [
+            {"variant": variant} | backtest(curve["n"], curve["risk"], curve["seed"])
+            for variant, curve in self.learners.items()
+        ]
+        return self.labelled(pd.DataFrame(rows, columns=prospects.BACKTEST_COLUMNS))
+
+    def forecast(self, sizes: ArrayLike) -> pd.DataFrame:
+        """The score to expect of each learner at these training sizes.
+
+        Returns:
+            A frame of `learner`, `n`, `estimate`, and the 95% interval from `low` to `high`. The values are NaN below
+            the smallest size that was measured, and above 1,000 times the largest.
+        """
+        at = np.ravel(sizes)
+        if at.dtype.kind not in "iuf" or not (np.isfinite(at) & (at > 0)).all():
+            raise InputError(f"the sizes should be positive numbers; got {sizes!r}.")
+        rows: list[tuple] = []
+        for learner, outlook in self.outlooks.items():
+            risk, risk_low, risk_high, *_ = prospects.quantiles_at(outlook, at, self.scale.highest_risk).T
+            points = zip(at, self.scale.score(risk), *self.scale.interval(risk_low, risk_high), strict=True)
+            rows += [(learner, *point) for point in points]
+        return pd.DataFrame(rows, columns=["learner", "n", "estimate", "low", "high"])
+
+    def needed(self, target: float) -> pd.DataFrame:
+        """The training size at which each learner's mean score reaches a target.
+
+        Returns:
+            A frame of `learner`, `answer`, the size `n` with its 95% interval from `n_low` to `n_high`, `reason`, and
+            whether the learner is the `best` for this target.
+        """
+        sizes = self.sizes_for([self.scale.target_risk(target)]).rename(columns={"variant": "learner"})
+        return sizes[["learner", "answer", "n", "n_low", "n_high", "reason", "best"]]
+
+    def sizes_for(self, target_risks: Sequence[float]) -> pd.DataFrame:
+        rows = [
+            {"variant": variant} | row
+            for variant, outlook in self.outlooks.items()
+            for row in prospects.target_rows(outlook, self.scale.highest_risk, target_risks, self.budget)
+        ]
+        return self.labelled(prospects.with_best(pd.DataFrame(rows, columns=prospects.SIZE_COLUMNS)))
+
+    @cached_property
+    def learners(self) -> dict[str, pd.DataFrame]:
+        """The cells of each curve that gets a forecast."""
+        if not self.is_on_new_data:
+            return {}
+        cells = self.with_risks(self.cells[self.cells["variant"] != CONSTANT]).dropna(subset="risk")
+        if self.is_independent:  # one seed for all tells the forecaster that they share no offset
+            cells = cells.assign(seed=0)
+        return dict(iter(cells.groupby("variant", sort=False)))
+
+    @cached_property
+    def outlooks(self) -> dict[str, Outlook]:
+        return {variant: prospects.outlook_of(curve, self.test_fraction) for variant, curve in self.learners.items()}
+
+    @staticmethod
+    def with_risks(cells: pd.DataFrame) -> pd.DataFrame:
+        cells = cells.assign(risk_limit=cells.get("risk_limit", np.nan))
+        return cells.astype(dict.fromkeys(["risk", "risk_se", "risk_limit"], float))
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With the columns that say which curves these are, in front."""
+        table = table.assign(problem=self.problem, **self.labels)
+        front = ["problem", "variant", *self.labels]
+        return table[[*front, *table.columns.drop(front)]]

@@ -1,0 +1,1 @@
+"""A user's data: how it is read, split and encoded."""

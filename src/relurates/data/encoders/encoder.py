@@ -1,0 +1,54 @@
+"""The contract of an encoder: from the columns of some roles to numbers. Libraries are imported on use."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from relurates.base.settings import Section
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Encoder(Section, ABC):
+    """One block of a learner's inputs. It is fitted anew for each split, on the training rows only."""
+
+    kinds_package = "relurates.data.encoders.kinds"
+    roles: ClassVar[set[str]]  # of the columns that it takes: number, date or category
+    position: ClassVar[int]  # of its block among the others
+
+    kind: str
+
+    @abstractmethod
+    def transformer(self) -> Any:
+        """A scikit-learn transformer of a frame of its columns, not yet fitted."""
+
+    @abstractmethod
+    def input_count(self, column: "pd.Series") -> int:
+        """At most how many inputs it makes of a column."""
+
+    @abstractmethod
+    def layers(self, fitted: Any, columns: Any) -> list[Any]:
+        """The `fitted` transformer's outputs as Keras tensors, from the tensor (n, columns), for saved networks."""
+
+
+def encoders_for(roles: Iterable[str]) -> list[Encoder]:
+    """Those that a table with columns of these roles needs, in the order of their blocks."""
+    present = set(roles)
+    encoders = [kind() for kind in Encoder.kinds().values() if kind.roles & present]
+    return sorted(encoders, key=lambda encoder: (encoder.position, encoder.kind))
+
+
+def input_count(column: "pd.Series", role: str) -> int:
+    return sum(encoder.input_count(column) for encoder in encoders_for([role]))
+
+
+def table_transformer(roles: Mapping[str, str]) -> Any:
+    """A transformer of frames whose columns have these roles, not yet fitted."""
+    from sklearn.compose import ColumnTransformer
+
+    blocks = []
+    for encoder in encoders_for(roles.values()):
+        columns = [name for name, role in roles.items() if role in encoder.roles]
+        blocks.append((encoder.kind, encoder.transformer(), columns))
+    return ColumnTransformer(blocks)

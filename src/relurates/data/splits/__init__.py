@@ -1,0 +1,1 @@
+"""Which of a table's rows train, and which test. `split.py` is the contract."""

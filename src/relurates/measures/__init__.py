@@ -1,0 +1,1 @@
+"""How predictions for a table's test rows are scored. `measure.py` is the contract."""

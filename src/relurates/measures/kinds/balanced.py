@@ -1,0 +1,18 @@
+"""The error with every class weighing the same."""
+
+import numpy as np
+
+from relurates.curves.scale import Scale
+from relurates.measures.kinds.error import Error
+
+
+class BalancedError(Error):
+    """The mean over the classes of each one's error."""
+
+    kind: str = "balanced"
+    scale = Scale("balanced error", best=0, worst=1)
+    balances_classes = True
+
+    def row_weights(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        masses = np.bincount(labels, weights)
+        return weights / np.where(masses > 0, masses, 1)[labels]

@@ -1,0 +1,1 @@
+"""Stored results in Python: as pandas frames, and as a cell's sample and test."""

@@ -1,0 +1,1 @@
+"""The curve study: a user's own data, whatever its label."""

@@ -1,0 +1,121 @@
+"""A user's table as a source. Its cells are identified by the table as it was loaded, however that was done."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, Self
+
+from relurates.base.digests import digest
+from relurates.base.errors import ChangedError
+from relurates.base.files import read_json, write_json
+from relurates.base.fingerprint import ALL_MEMBERS, fingerprint
+from relurates.data.encoders.encoder import encoders_for
+from relurates.measures.measure import Measure
+from relurates.problems.data_file import DataFile
+from relurates.problems.problem import Facts
+from relurates.problems.user_code import reading_only
+from relurates.problems.user_table import UserTable
+from relurates.sweep.identity import hashed_keys
+from relurates.sweep.places import Places
+from relurates.sweep.revisions import Part
+from relurates.sweep.source import Source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from relurates.data.tabular.table import LoadedTable
+
+READING_LIBRARIES = ("pandas", "pyarrow", "openpyxl", "numpy", "scipy", "scikit-learn")
+
+
+@dataclass(frozen=True, eq=False)
+class TableSource(Source):
+    facts_file: str | None = None  # where the facts are kept, relative to a results folder
+    loaded: list["LoadedTable"] = field(default_factory=list)  # the table, once this process has it
+
+    @classmethod
+    def resolve(cls, study: str, name: str, problem: Any, places: Places, needs_exponent: bool = False) -> Self:
+        """The file is read only if the results folder does not have its facts."""
+        files = problem.files(places.results)
+        facts_file = f"{study}/data/{name}/facts-{facts_version(problem, files)}.json"
+        loaded = []
+        if (facts := read_json(places.results / facts_file)) is None:
+            with reading_only(files):
+                table, facts = read(problem)
+            loaded.append(table)
+        problem = problem.with_facts(facts, needs_exponent)
+        return cls(study, name, problem, facts, places, tuple(files), (facts["digest"],), facts_file, loaded)
+
+    @classmethod
+    def of_frame(cls, study: str, name: str, problem: UserTable, frame: "pd.DataFrame", places: Places) -> Self:
+        """Only this process has the frame, so it must prepare the data itself."""
+        table, facts = read(problem, frame)
+        return cls(study, name, problem.with_facts(facts), facts, places, hashes=(facts["digest"],), loaded=[table])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A job reads the prepared data, or else the file."""
+        return vars(self) | {"loaded": []}
+
+    @property
+    def data(self) -> "LoadedTable":
+        if not self.loaded:
+            with reading_only(self.files):
+                table = self.problem.read_table()
+            if table.digest != self.facts["digest"]:
+                raise ChangedError(
+                    f"{self.problem.path} is no longer read as it was when this run was planned. "
+                    "Run the same command again."
+                )
+            self.loaded.append(table)
+        return self.loaded[0]
+
+    @property
+    def description(self) -> Facts:
+        return self.facts
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return {"measure": self.problem.measure}
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        encoders = encoders_for(column["role"] for column in self.facts["columns"])
+        own = [part_of(encoder, "encoder") for encoder in encoders]
+        return [*super().parts, part_of(self.problem.splitter, "split"), *own]
+
+    @cached_property
+    def testing_parts(self) -> list[Part]:
+        return [part_of(Measure.kinds()[self.problem.measure](), "measure")]
+
+    @property
+    def preparation_megabytes(self) -> int:
+        """The table is held beside its encoded rows."""
+        return super().preparation_megabytes + 6 * self.pool_bytes // 10**6
+
+    def keep_facts(self) -> None:
+        """So that later commands, and jobs on a cluster, need not read a whole table to plan."""
+        if self.facts_file and not (self.places.results / self.facts_file).exists():
+            write_json(self.facts, self.places.results / self.facts_file)
+
+    @lru_cache(maxsize=1)  # noqa: B019 (a job's cells come seed by seed)
+    def encoder(self, seed: int) -> Any:
+        return self.problem.encoder(self.data, seed)
+
+    def note_hashes(self) -> None:
+        """No table's cells were stored under the hashes of code."""
+
+
+def part_of(kind: Any, contract: str) -> Part:
+    return Part(f"{kind.kind} {contract}", fingerprint(type(kind), ALL_MEMBERS))
+
+
+def read(problem: UserTable, frame: "pd.DataFrame | None" = None) -> tuple["LoadedTable", Facts]:
+    table = problem.read_table(frame)
+    return table, problem.inspect(table)
+
+
+def facts_version(problem: UserTable, files: list[DataFile]) -> str:
+    """Any change to the file, its keys or its readers has it read again. The cells stay if the table is the same."""
+    readers = fingerprint(f"{__name__}:read", type(problem), type(problem.splitter))
+    keys = hashed_keys(problem, exclude={"path", *problem.grid_keys, "measure"})
+    return digest(keys, [file.digest for file in files], readers.value, list(map(version, READING_LIBRARIES)))
