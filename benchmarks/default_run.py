@@ -34,7 +34,7 @@ def main(results: Path) -> None:
         "compilation": total(logs, r"^compiled or found the program in ([\d.]+) s"),
         "Snakemake, and the jobs' exits": spent - total(logs, finished),
     }
-    parts = {study: total(logs / study, finished) for study in STUDIES} | overhead
+    parts = {study: total(logs / study, finished) for study in STUDIES if (logs / study).exists()} | overhead
     rows = [(name, f"{seconds:.0f}", f"{seconds / spent:.1%}") for name, seconds in parts.items()]
     print(tabulate(rows, ["", "core-seconds", "share"], "github", disable_numparse=True))
     print(f"\nWall time {wall:.0f} s, largest process {peak:.2f} GB, overhead {sum(overhead.values()) / spent:.1%}.")

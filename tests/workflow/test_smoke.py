@@ -9,7 +9,8 @@ import pytest
 from project import ROOT, changed
 
 from relurates import load_cells, load_results
-from relurates.run.config import STUDIES
+
+STUDIES = ("margin", "construction", "approximation", "regression")
 
 SMOKE = {"config": "config/smoke.yaml"}
 

@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -32,6 +33,8 @@ INTRODUCTION = """\
 
 def main(arguments: list[str]) -> None:
     options = parser().parse_args(arguments)
+    # The pool's helper process clears up after a sudden stop, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     try:
         with worded(Options(vars(options))):
             measure_curve(options)
