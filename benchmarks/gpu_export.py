@@ -40,7 +40,8 @@ def export(folder: Path, name: str, dim: int, width: int, seeds: int, epochs: in
     stack = state.TrainingState(members, losses.objective_for("hinge", classes=2), training, bound=0)
     arguments = stack.arguments(epochs)
     text = program.run_epochs.experimental_get_compiler_ir(*arguments)(stage="stablehlo")
-    (folder / f"{name}.mlir").write_text(text)
+    # JAX's CUDA compiler refuses this one operation from outside StableHLO. A conversion to the same type is a copy.
+    (folder / f"{name}.mlir").write_text(text.replace("mhlo.copy", "stablehlo.convert"))
 
     # The program takes the tensors in this order, and gives the progress and then each variable that it updates.
     inputs = [tensor.numpy() for tensor in tf.nest.flatten(arguments[2:])]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from relurates.base.imports import importing
 from relurates.base.locations import SNAKEFILE, WORKFLOW
+from relurates.base.system import check_system
 
 USAGE = """\
 usage: relurates curve FILE --label COLUMN    one table, from file to report; `relurates curve --help` says more
@@ -55,6 +56,7 @@ def curve(arguments: list[str]) -> None:
 
 
 def main() -> None:
+    check_system()
     match sys.argv[1:]:
         case ["init"]:
             init(Path())

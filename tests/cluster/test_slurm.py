@@ -166,3 +166,25 @@ def test_the_config_of_the_curve_command_runs_on_the_cluster_and_reuses_its_cell
     answered.run(*PROFILE, config=folder / "config.yaml", cores=None)
     assert submissions(slurm, "learn") and not re.search("--gpus|--gres", (slurm / "sbatch.log").read_text())
     assert kept.items() < answered.files().items() and answered.numbers() == expected
+
+
+def test_a_job_that_waits_on_a_hidden_partition_is_not_taken_for_lost(slurm, trained):
+    """SLURM hides nothing from root, so its commands run as another user."""
+    on_slurm(trained, slurm)
+    slurm.chmod(0o755)
+    as_nobody = "exec setpriv --reuid=nobody --regid=nogroup --clear-groups "
+    for shim in (slurm / "bin").iterdir():
+        text = shim.read_text().replace("exec ", as_nobody)
+        shim.write_text(text.replace("\n", f'\necho "$*" >>{shim}.calls\n', 1))
+    (trained / trained.cells()["path"][0]).unlink()
+    trained.edit("profiles/slurm/config.yaml", "slurm_partition: null", "slurm_partition: hidden")
+    run = trained.start(TABLE, *PROFILE, cores=None, start_new_session=True)
+    try:
+        calls = slurm / "bin/squeue.calls"
+        wait_for(lambda: run.poll() is not None or (calls.exists() and calls.read_text().count("--name") >= 2))
+        assert states(slurm) == [] and run.poll() is None
+        run.terminate()
+        output = finish(run, fails=True)
+    finally:
+        run.kill()
+    assert len(submissions(slurm, "train_cpu")) == 1 and "Missing" not in output and "Waiting at most" not in output

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -19,6 +20,7 @@ def run(script, *arguments):
 def test_jax_gets_the_trainers_results_from_its_exported_programs_and_notices_others(tmp_path):
     pytest.importorskip("jax")
     assert run("gpu_export.py", tmp_path).returncode == 0
+    assert [bool(re.search(r"mhlo\.\w+ %", path.read_text())) for path in tmp_path.glob("*.mlir")] == [False] * 3
     measured = run("gpu_run.py", tmp_path)
     assert measured.returncode == 0, measured.stderr
     rows = [line.split(" | ") for line in measured.stdout.splitlines()[-3:]]

@@ -88,8 +88,16 @@ def test_a_look_stays_out_of_a_folder_that_snakemake_has_locked(trained):
     assert "results/partial/report.html" in trained.run("--config", "partial=true", "--nolock", "--summary")
 
 
-def test_a_limit_on_jobs_a_second_holds_jobs_back_but_not_the_end_of_the_run(trained):
-    """Snakemake's own timer would keep the second run waiting for an hour."""
-    for limit in ("1/2s", "100/1h"):
-        output = trained.run("results/margin/rates.csv", "--forcerun", "margin_cells", "--max-jobs-per-timespan", limit)
-        assert "2 of 2 steps (100%) done" in output
+def test_touch_is_refused_and_shows_no_old_slope(trained):
+    trained.configure("margin: {training: {learning_rate: 2.0e-2}}")
+    before = trained.files("results/**/*.*")
+    output = trained.run("margin", "--touch", fails=True)
+    assert "run it without --touch" in output and "slope" not in output
+    assert trained.files("results/**/*.*") == before
+
+
+def test_a_local_run_does_not_depend_on_the_slurm_plugins_private_names(trained):
+    (trained / "Renamed").write_text(
+        'import snakemake_executor_plugin_slurm as plugin\ndel plugin.query_job_status\ninclude: "Snakefile"\n'
+    )
+    assert "Nothing to be done" in trained.run("margin", "--snakefile", "Renamed")

@@ -14,6 +14,10 @@ if (ROOT / "src").is_dir() and "relurates" not in sys.modules:
     # In a clone, run the clone's code, whichever copy is installed.
     runpy.run_path(ROOT / "workflow" / "scripts" / "load_package.py")["load_package"](ROOT / "src" / "relurates")
 
+from relurates.base.system import check_system
+
+check_system()
+
 from relurates.base.errors import InputError
 from relurates.report.texts import CAPTIONS
 from relurates.run.progress import Progress
@@ -50,12 +54,18 @@ def read_config():
 
 def start_run(engine, settings):
     def read_request():
+        if engine.only_touches:
+            raise InputError(
+                "--touch would pass old results off as new ones. relurates goes by the contents of files and not by "
+                "their times, so run it without --touch: what is still valid is not computed again."
+            )
+        engine.mend_slurm_executor()
         return Request(**engine.request(run.rule_names()))
 
     run = Run(settings, read_request, engine.is_planner, engine.locked_files() if settings.partial else [])
     data_jobs = DataJobs(run)
     cell_jobs = CellJobs(run, data_jobs)
-    engine.mend_job_control()
+    engine.pass_sigterm_on()
     return engine, run, data_jobs, cell_jobs, StepJobs(run, cell_jobs)
 
 

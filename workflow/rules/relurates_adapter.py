@@ -3,28 +3,18 @@
 import atexit
 import gc
 import logging
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Timer
 from typing import Any
 
 import relurates_cluster
 from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
-from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.utils import available_cpu_count
 from snakemake_interface_logger_plugins.common import LogEvent
 
 _made: dict[tuple[int, str], Any] = {}
-
-
-def wake_later(scheduler: JobScheduler, delay: float) -> None:
-    """As Snakemake's own timer for its limit on jobs a second, except that the process need not wait for it."""
-    timer = Timer(delay, scheduler._open_jobs.release)
-    timer.daemon = True
-    timer.start()
 
 
 class Engine:
@@ -55,8 +45,7 @@ class Engine:
             self.workflow.register_resource("_cores", settings.cores)
 
     def end_promptly(self) -> None:
-        """Snakemake would idle for a second after its last job, and then search all its memory for garbage."""
-        JobScheduler._schedule_reevalutation = wake_later
+        """Python would search all of Snakemake's memory for garbage as it exits."""
         atexit.register(gc.freeze)
 
     @property
@@ -118,10 +107,17 @@ class Engine:
                 relurates_cluster.request_card(rule, partial(uses_card, name))
                 rule.resources["relurates_cards"] = None  # a module's files are read more than once
 
-    def mend_job_control(self) -> None:
+    def pass_sigterm_on(self) -> None:
         relurates_cluster.pass_sigterm_on(self.cancels_on_sigterm)
-        if "snakemake_executor_plugin_slurm" in sys.modules:
+
+    def mend_slurm_executor(self) -> None:
+        """If that is the one in use, which is known only once the rules are read."""
+        if self.executes and self.workflow.executor_plugin.name == "slurm":
             relurates_cluster.notice_lost_jobs()
+
+    @property
+    def only_touches(self) -> bool:
+        return self.workflow.touch and not self.is_module
 
     def cancels_on_sigterm(self) -> bool:
         return self.is_planner and self.workflow.non_local_exec and not self.is_module

@@ -95,8 +95,9 @@ def notice_lost_jobs() -> None:
     preempted_before: set[str] = set()
 
     async def check_active_jobs(executor: Any, active_jobs: list[Any]) -> AsyncIterator[Any]:
-        # squeue does not list the jobs of other clusters at all.
-        submitted[:] = [] if executor._submitted_job_clusters else [job.external_jobid for job in active_jobs]
+        # The first check can come before the executor has its attributes, but not with a job.
+        # And squeue does not list the jobs of other clusters at all.
+        submitted[:] = [job.external_jobid for job in active_jobs if not executor._submitted_job_clusters]
         preempted_before.clear()
         preempted_before.update(preempted)
         preempted.clear()
@@ -104,14 +105,16 @@ def notice_lost_jobs() -> None:
             yield job
 
     async def query_job_status(command: str, logger: Any) -> tuple[dict[str, str] | None, float | None]:
-        states, seconds = await query(command, logger)
+        is_squeue = command.startswith("squeue")
+        # Without --all, squeue keeps even a user's own jobs on a hidden partition from them.
+        states, seconds = await query(f"{command} --all" if is_squeue else command, logger)
         if states is None:
             return states, seconds
         preempted.update(job for job, state in states.items() if state == "PREEMPTED")
         # A job that SLURM requeues is pending again by the next check.
         states |= dict.fromkeys(preempted & preempted_before, "FAILED")
         # For UNKNOWN, Snakemake goes by whether the job's outputs are there.
-        forgotten = dict.fromkeys(submitted, "UNKNOWN") if command.startswith("squeue") else {}
+        forgotten = dict.fromkeys(submitted, "UNKNOWN") if is_squeue else {}
         return forgotten | states, seconds
 
     plugin.Executor.check_active_jobs = check_active_jobs
