@@ -34,6 +34,8 @@ UNCHECKED = {"seconds", "errors", "class_errors"}
 # those are local searches, which round-off sends to another minimum.
 TOLERANCES = {"margin": 2e-3, "construction": 1e-6, "approximation": 1e-4}
 REGRESSION_TOLERANCES = {"train_loss": 0.004, "start_loss": 0.004, "risk": 0.12, "norm": 1e-3, "norm_bound": 1e-9}
+# Fits to noise have more minima. Other kernels of OpenBLAS moved a risk by up to 23%, and a loss by 3%.
+NOISY_TOLERANCES = {"train_loss": 0.04, "start_loss": 0.04, "risk": 0.3, "norm": 0.01, "norm_bound": 1e-9}
 
 
 def planned_cells(results):
@@ -84,8 +86,8 @@ def differences(name, rows, expected_rows):
 def regression_tolerance(name, column):
     if not any(model in name for model in ("shallow", "norm_constrained", "cnn")):
         return 1e-3
-    tolerance = REGRESSION_TOLERANCES.get(column)
-    return 10 * tolerance if tolerance and ("zero" in name or "mass" in name) else tolerance  # mostly noise
+    is_mostly_noise = "zero" in name or "mass" in name
+    return (NOISY_TOLERANCES if is_mostly_noise else REGRESSION_TOLERANCES).get(column)
 
 
 def declare(new_revisions):

@@ -87,8 +87,9 @@ def test_a_users_script_counts_by_its_code_and_its_imports(tmp_path):
         "from a import f\nf(1)",
         '"""Doc."""\nfrom a import f  # why\nf( 1 )\nprint("done")',
         "from b import f\nf(1)",
+        "from a import f\nf(1)\nprint(f(2))",
     ]
     for index, script in enumerate(scripts):
         (tmp_path / f"{index}.py").write_text(script)
-    first, reworded, other = (script_digest(tmp_path / f"{index}.py") for index in range(3))
-    assert first == reworded != other
+    first, reworded, *others = (script_digest(tmp_path / f"{index}.py") for index in range(4))
+    assert first == reworded and first not in others

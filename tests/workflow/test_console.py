@@ -19,10 +19,9 @@ def test_a_piped_run_is_short_and_ends_with_the_findings(smoke):
     assert "Finished jobid" in "".join(path.read_text() for path in smoke.folder.glob(".snakemake/log/*"))
 
 
-def test_a_terminal_shows_one_bar_with_the_time_left(project):
+def bar_on_terminal(project, command):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (30, 100))
-    command = ["snakemake", "margin", "--configfile", "test.yaml"]
     process = subprocess.Popen(command, cwd=project.folder, env=project.env, stdout=terminal, stderr=terminal)
     os.close(terminal)
     shown = b""
@@ -31,6 +30,18 @@ def test_a_terminal_shows_one_bar_with_the_time_left(project):
             shown += chunk
     assert process.wait() == 0
     [bar] = [line for line in shown.decode().split("\n") if "% |" in line]
+    return bar
+
+
+def test_the_curve_command_shows_a_bar_too(answered):
+    for path in answered.folder.glob("results/penguins/curve/cells/*/*/*_seed9.json"):
+        path.unlink()
+    bar = bar_on_terminal(answered, ["relurates", "curve", "examples/penguins.csv", "--label", "species"])
+    assert re.search(r"[1-9]\d* of 24 fits, about \d+ s left", bar)
+
+
+def test_a_terminal_shows_one_bar_with_the_time_left(project):
+    bar = bar_on_terminal(project, ["snakemake", "margin", "--configfile", "test.yaml"])
     shares = [int(share) for share in re.findall(r"(\d+)% \|", bar)]
     assert shares == sorted(shares) and shares[-1] > 50
     assert re.search(r"6 of 6 cells, \d+ of \d+ jobs, about \d+ s left", bar)

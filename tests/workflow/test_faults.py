@@ -98,10 +98,27 @@ def test_a_cell_that_raises_does_not_stop_the_others(stored):
     for path in stored.files():
         (stored / path).unlink()
     [pool] = stored.folder.glob("results/margin/data/*/*/seed1/pool.npy")
-    pool.write_text("no array")
+    np.save(pool, np.zeros(3))
     output = stored.run(TABLE, fails=True)
     assert "3 of 6 cells failed" in output
     assert [Path(path).stem[-5:] for path in stored.files()] == ["seed0"] * 3
+
+
+def test_files_that_were_cut_short_are_made_again(stored):
+    stored.run()
+    numbers = stored.numbers()
+    [pool] = stored.folder.glob("results/margin/data/*/*/seed1/pool.npy")
+    whole = {path: path.read_bytes() for path in (pool, stored / TABLE, stored / "results/report.html")}
+    (stored / "results/report.html").write_bytes(whole[stored / "results/report.html"][:50])
+    assert stored.planned() == ({"page": 1, "all": 1}, 0)
+    (stored / TABLE).write_bytes(whole[stored / TABLE][:500])
+    assert "margin_cells" in stored.planned()[0]
+
+    pool.write_bytes(whole[pool][:-100])
+    next(stored.folder.glob("results/margin/cells/*/*/*seed1.json")).unlink()
+    stored.run()
+    assert pool.read_bytes() == whole[pool] and stored.numbers() == numbers and len(stored.cells()) == 6
+    assert (stored / "results/report.html").read_text().endswith("</html>")
 
 
 def run_with(project, rule, action, *arguments):

@@ -98,6 +98,13 @@ def test_a_learner_that_fails_or_crashes_is_named_and_the_next_call_works():
     assert rr.learning_curve(PENGUINS, "sex", {"svm": SVC()}, **QUICK).table["risk"].min() < 0.2
 
 
+def test_a_leak_and_copied_rows_are_told_in_the_answer_and_in_the_report(tmp_path):
+    leaking = PENGUINS.assign(ring=PENGUINS["sex"].map({"male": "blue", "female": "red"}))
+    curves = rr.learning_curve(pd.concat([leaking, leaking[100:130]]), "sex", {"svm": SVC()}, **QUICK)
+    for text in (str(curves), curves.report(tmp_path / "report.html").read_text()):
+        assert "The label can be read from “ring” alone" in text and "30 rows repeat another beyond chance" in text
+
+
 def test_sizes_beyond_the_table_are_said_to_have_no_result(tmp_path):
     curves = rr.learning_curve(PENGUINS, "sex", {"svm": SVC()}, sizes=5000, yardsticks=[])
     assert "3 fits have no result (skipped). The first is svm at n = 5,000: only 200 rows" in str(curves)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from typing import TextIO
 
 from relurates.base.durations import duration
 
@@ -11,11 +12,11 @@ LINE_SECONDS = 15
 
 
 class Bar:
-    def __init__(self) -> None:
+    def __init__(self, stream: TextIO) -> None:
         from tqdm import tqdm
 
         layout = "{percentage:3.0f}% |{bar:25}| {desc}"
-        self.bar = tqdm(total=1, bar_format=layout, file=sys.stdout, leave=False, dynamic_ncols=True)
+        self.bar = tqdm(total=1, bar_format=layout, file=stream, leave=False, dynamic_ncols=True)
         self.clear = self.bar.clear
         self.close = self.bar.close
 
@@ -25,13 +26,14 @@ class Bar:
 
 
 class Lines:
-    def __init__(self) -> None:
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
         self.share = 0.0
         self.time = time.monotonic()
 
     def show(self, share: float, text: str) -> None:
         if self.share + LINE_SHARE <= share < 1 and time.monotonic() >= self.time + LINE_SECONDS:
-            print(f"{share:4.0%} done: {text}", flush=True)
+            print(f"{share:4.0%} done: {text}", file=self.stream, flush=True)
             self.share = share
             self.time = time.monotonic()
 
@@ -41,9 +43,10 @@ class Lines:
     close = clear
 
 
-def progress_display() -> Bar | Lines:
-    is_notebook = type(sys.stdout).__module__.startswith("ipykernel")
-    return Bar() if is_notebook or sys.stdout.isatty() else Lines()
+def progress_display(stream: TextIO) -> Bar | Lines:
+    if type(stream).__module__.startswith("ipykernel"):
+        return Bar(sys.stdout)  # a notebook shows the other stream as a warning
+    return Bar(stream) if stream.isatty() else Lines(stream)
 
 
 def with_time_left(counts: str, share: float, started: float) -> str:

@@ -59,6 +59,12 @@ def is_inert(node: Any, keep_imports: bool) -> bool:
     if not isinstance(node, ast.Expr):
         return False
     if isinstance(node.value, ast.Call):
-        function = node.value.func
-        return getattr(function, "attr", getattr(function, "id", None)) in MESSAGE_CALLS
+        return is_message(node.value)
     return isinstance(node.value, ast.Constant)
+
+
+def is_message(call: ast.Call) -> bool:
+    """Not if its arguments do something, as in `print(model.fit(x, y))`."""
+    name = getattr(call.func, "attr", getattr(call.func, "id", None))
+    inner = [node for argument in [*call.args, *call.keywords] for node in ast.walk(argument)]
+    return name in MESSAGE_CALLS and not any(isinstance(node, ast.Call | ast.NamedExpr) for node in inner)

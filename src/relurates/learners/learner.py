@@ -56,7 +56,7 @@ class Learner(Section, ABC):
         return "plain"
 
     def files(self, workload: Workload) -> list[DataFile]:
-        """The user's files that decide its fits. This is called once, when the run is planned."""
+        """The user's files that the config names for it. This is called once, when the run is planned."""
         return []
 
     def fit(self, sample: Sample) -> Fit:

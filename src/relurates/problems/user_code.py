@@ -39,21 +39,22 @@ def call(path: Path, function: Callable[..., Any], *arguments: Any) -> Any:
         raise InputError(f"{where}: {type(error).__name__}: {error}") from error
 
 
-def files_of(script: Path, depends: Sequence[Path], trial: Callable[[], Any]) -> tuple[list[DataFile], bool]:
-    """The script, the files that the user lists, and those that a `trial` of the script reads or imports.
+def listed_files(script: Path, depends: Sequence[Path]) -> list[DataFile]:
+    listed = [DataFile.read(path, "depends", is_code=path.suffix == ".py") for path in depends]
+    return [DataFile.read(script, "path", is_code=True), *listed]
 
-    Also says whether the trial returned True.
-    """
-    files = [DataFile.read(script, "path", is_code=True)]
-    files += [DataFile.read(path, "depends", is_code=path.suffix == ".py") for path in depends]
-    read, written, answer = try_in_new_process(trial)
+
+def files_of(script: Path, depends: Sequence[Path], trial: Callable[[], Any]) -> list[DataFile]:
+    """The script, the files that the user lists, and those that a `trial` of the script reads or imports."""
+    files = listed_files(script, depends)
+    read, written, _ = try_in_new_process(trial)
     for module in [script, *(path for path in read if path.suffix == ".py")]:
         read += named_files(module)
     known = {file.path.resolve() for file in files} | set(written)
     for path in dict.fromkeys(read):
         if path not in known and path.is_file():
             files.append(DataFile.read(path, "path", is_code=path.suffix == ".py"))
-    return files, answer
+    return files
 
 
 def named_files(module: Path) -> list[Path]:

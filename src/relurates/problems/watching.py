@@ -4,9 +4,10 @@ import os
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -43,18 +44,28 @@ def is_incidental() -> bool:
     return False
 
 
+@cache
+def open_listeners() -> list[Callable[[Any, int], None]]:
+    """Those in the list hear of each file that is opened. One hook serves them all, since none can be removed."""
+    listeners: list[Callable[[Any, int], None]] = []
+
+    def tell(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            for listener in listeners:
+                listener(arguments[0], arguments[2])
+
+    sys.addaudithook(tell)
+    return listeners
+
+
 @contextmanager
 def watching_files() -> Iterator[Seen]:
     """Yield a record of files, which is complete once the block has ended."""
     seen = Seen()
     opened: dict[Path, None] = {}
     imported_before = set(sys.modules)
-    is_watching = True
 
-    def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if not (is_watching and event == "open") or isinstance(arguments[0], int):
-            return
-        name, _, flags = arguments
+    def note(name: Any, flags: int) -> None:
         path = Path(os.fsdecode(name)).resolve()
         if not is_users(path) or is_incidental():
             return
@@ -63,11 +74,12 @@ def watching_files() -> Iterator[Seen]:
         elif path not in seen.written:
             opened[path] = None
 
-    sys.addaudithook(note)  # it cannot be removed again
+    notes = open_listeners()
+    notes.append(note)
     try:
         yield seen
     finally:
-        is_watching = False
+        notes.remove(note)
         # A module that is loaded from Python's cache leaves its source unopened.
         new_modules = [module for name, module in list(sys.modules.items()) if name not in imported_before]
         sources = [getattr(module, "__dict__", {}).get("__file__") for module in new_modules]

@@ -15,6 +15,7 @@ def caption(name: str) -> str:
 
 
 def is_report(path: Path) -> bool:
-    """Whether some release of relurates wrote this page."""
+    """Whether some release of relurates wrote this page, which may since have been cut short."""
     with path.open("rb") as file:
-        return b"<title>relurates report</title>" in file.read(1000)
+        start = file.read(1000)
+    return b"<title>relurates report</title>" in start or TEMPLATE.read_bytes().startswith(start)

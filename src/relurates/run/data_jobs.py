@@ -40,9 +40,9 @@ class DataJobs:
 
     def open_seeds(self, source: Source, stage: str) -> list[int]:
         """A look reads a sweep's prepared data, but must never make it again."""
-        paths = {seed: Path(source.stage_file(stage, seed)) for seed in range(source.problem.seeds)}
-        own = {seed: path for seed, path in paths.items() if path.is_relative_to(self.run.folder)}
-        return [seed for seed, path in own.items() if self.is_forced(source, stage) or not path.exists()]
+        files = [Prepared(source, stage, seed) for seed in range(source.problem.seeds)]
+        own = [file for file in files if Path(file.path).is_relative_to(self.run.folder)]
+        return [file.seed for file in own if self.is_forced(source, stage) or not file.is_whole]
 
     def plan(self, source: Source, stage: str) -> dict[int, str]:
         """The receipt of the job that prepares each open seed. Its name tells a cluster node what to do."""
@@ -104,7 +104,7 @@ def earlier_files(source: Source, stage: str, seeds: Iterable[int]) -> list[Prep
 
 
 def prepare(source: Source, stage: str, seeds: Sequence[int], again: bool, latency: float, receipt: str) -> None:
-    seeds = [seed for seed in seeds if again or not Path(source.stage_file(stage, seed)).exists()]
+    seeds = [seed for seed in seeds if again or not Prepared(source, stage, seed).is_whole]
     wait_for_files([file.path for file in earlier_files(source, stage, seeds)], latency)
     for seed in seeds:
         source.prepare(stage, seed)

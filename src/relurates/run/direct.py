@@ -1,7 +1,5 @@
 """A run without Snakemake: the same cells and steps as its rules, from one process."""
 
-from pathlib import Path
-
 from relurates.run.cell_jobs import CellJobs
 from relurates.run.config import Config
 from relurates.run.data_jobs import DataJobs
@@ -27,7 +25,6 @@ def build(run: Run) -> None:
         compute_here(list(pending.values()), machine, run.folder / "logs" / study / "workers.log")
 
     step_jobs = StepJobs(run, CellJobs(run, DataJobs(run)))
-    for name, step in run.steps.items():
-        planned = step_jobs.planned(name)
-        if not (planned.is_up_to_date() and all(Path(path).exists() for path in run.outputs([step]))):
+    for planned in map(step_jobs.planned, run.steps):
+        if not planned.is_up_to_date():
             planned.run()

@@ -3,7 +3,6 @@
 import heapq
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from relurates.studies.study import Study
 from relurates.sweep.sweep import Sweep
@@ -18,7 +17,7 @@ def disk_needs(study: Study, sweep: Sweep) -> Counter[str]:
     """Bytes by their use. The size of a model that is not a dense network is unknown, and is left out."""
     admitted = [cell for batch in sweep.batches.values() for stack in batch.admitted for cell in stack]
     prepared = {file for cell in sweep.pending for file in cell.inputs}
-    unprepared = [file for file in prepared if not Path(file.path).exists()]
+    unprepared = [file for file in prepared if not file.is_whole]
     states = [batch.state_bytes for batch in sweep.batches.values()]
     return Counter(
         {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from relurates.run.occupancy import is_occupied
 from relurates.sweep.cell import Cell
-from relurates.sweep.store import read_record
+from relurates.sweep.store import current_record
 
 ASIDE = "partial"
 
@@ -28,5 +28,5 @@ def would_lose_results(table: Path, cells: list[Cell]) -> bool:
     with table.open(newline="", encoding="utf-8") as file:
         shown = [row for row in csv.DictReader(file) if row.get("status") != "missing"]
     # The ends of the paths, since the folder may have moved.
-    finished = {Path(cell.path).parts[-3:] for cell in cells if read_record(cell.path)}
+    finished = {Path(cell.path).parts[-3:] for cell in cells if current_record(cell)}
     return any(Path(row.get("path") or "").parts[-3:] not in finished for row in shown)

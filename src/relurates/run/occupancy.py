@@ -47,7 +47,7 @@ def occupy(folder: Path, alone: bool = False) -> IO:
 def check_report_is_own(folder: Path) -> None:
     """Snakemake deletes a job's outputs before it starts."""
     report = folder / "report.html"
-    if report.is_file() and report.stat().st_size and not is_report(report):
+    if report.is_file() and not is_report(report):
         reason = f"relurates did not write {report}, and would replace it. Move it, or set "
         raise InputError(Place(("results",)), reason, Key("results"), " to another folder.")
 

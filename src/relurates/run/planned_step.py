@@ -14,7 +14,7 @@ from relurates.plots.settings import Figures
 from relurates.studies.step import Step
 from relurates.sweep.cell import Cell
 from relurates.sweep.stamps import Stamp, read_stamp, stamp_file, write_stamp
-from relurates.sweep.store import read_record
+from relurates.sweep.store import current_record, read_record
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,19 @@ class PlannedStep:
     def version(self) -> str:
         cells = self.gathering.cells if self.gathering else []
         grid = [(cell.path, cell.parameters, cell.model and Path(cell.model).exists()) for cell in cells]
-        contents = [file_digest(path) for path in [*self.inputs, *(cell.path for cell in cells)]]
+        is_look = self.gathering and self.gathering.is_look
+        shown = [cell.path if not is_look or current_record(cell) else None for cell in cells]
+        contents = [path and file_digest(path) for path in [*self.inputs, *shown]]
         return digest(
             self.code.value, self.step.settings, self.step.paths, self.reads, grid, contents, repr(self.figures)
         )
 
+    def output_sums(self) -> list[str | None]:
+        return [file_digest(self.folder / path) for path in self.step.paths]
+
     def is_up_to_date(self) -> bool:
         stamp = read_stamp(self.folder, self.step.name)
-        if stamp is None or stamp.version != self.version():
+        if stamp is None or stamp.version != self.version() or stamp.sha256 != self.output_sums():
             return False
         return all(stamp.config.get(path) == self.config.get(path) for path in self.step.paths)
 
@@ -81,7 +86,7 @@ class PlannedStep:
                 (self.folder / output.path).unlink(missing_ok=True)
 
         made = time.time() if self.follows_cells else None
-        stamp = Stamp(version, self.step.paths, self.config, made, self.receipts)
+        stamp = Stamp(version, self.step.paths, self.config, made, self.receipts, self.output_sums())
         write_stamp(stamp, self.folder, self.step.name)
 
     def wait_for_inputs(self) -> None:
@@ -95,7 +100,7 @@ class PlannedStep:
 
         if not self.gathering:
             return {}
-        cells, environments = gather(self.gathering.cells, self.gathering.columns)
+        cells, environments = gather(self.gathering.cells, self.gathering.columns, self.gathering.is_look)
         self.save("environments.csv", environments)
         for source in {cell.source for cell in self.gathering.cells if cell.source}:
             source.note_hashes()

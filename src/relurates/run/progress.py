@@ -1,5 +1,6 @@
 """How far a run of the workflow has come."""
 
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -51,7 +52,7 @@ class Progress:
         self.seconds = JOB_SECONDS * jobs + sum(waiting.seconds for queue in self.queues for waiting in queue)
         self.cell_seconds_done = 0.0
         self.started = time.monotonic()
-        self.display = progress_display()
+        self.display = progress_display(sys.stdout)
         self.thread = Thread(target=self.watch, daemon=True)
         self.thread.start()
 

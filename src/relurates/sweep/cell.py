@@ -1,7 +1,7 @@
 """The unit of work."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from relurates.learners.cost import Cost
@@ -56,6 +56,15 @@ class Cell(ABC):
     def skipped(self, machine: Machine) -> Result | None:
         """Its result if it cannot be computed. With `needs`, a larger machine could compute it."""
         return refused(self.cost, machine)
+
+    @property
+    def files_read(self) -> dict[str, str | None] | None:
+        """If it has run code of the user's: the hashes of the files that this read, beyond those in its `path`."""
+        return None
+
+    def is_current(self, record: Mapping[str, Any]) -> bool:
+        """Whether the stored `record` is what computing it now would give."""
+        return True
 
     def blank_rows(self) -> list[dict[str, Any]]:
         """Its rows of cells.csv while it has no result, apart from its `parameters`."""

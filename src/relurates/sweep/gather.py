@@ -7,22 +7,23 @@ from pathlib import Path
 import pandas as pd
 
 from relurates.sweep.cell import Cell
-from relurates.sweep.store import read_record, result_rows
+from relurates.sweep.store import current_record, read_record, result_rows
 
 MISSING = {"status": "missing", "reason": "not trained yet"}
 # These stay whole numbers when some cell lacks them.
 COUNTS = ["width", "neurons", "depth", "degree", "layers", "epochs", "refit_epochs", "test_errors", "test_size"]
 
 
-def gather(cells: Sequence[Cell], columns: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def gather(cells: Sequence[Cell], columns: Sequence[str], is_look: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The cells' rows, and a row for each device and set of versions that made any.
 
-    A cell that has no result has the status `missing`. A learner's own columns come after the given ones.
+    A cell that has no result has the status `missing`, and in a look so has one that is due to be computed again.
+    A learner's own columns come after the given ones.
     """
     rows = []
     environments = Counter[tuple]()
     for cell in cells:
-        record = read_record(cell.path)
+        record = current_record(cell) if is_look else read_record(cell.path)
         result = record["result"] if record else MISSING
         own = cell.parameters | {"path": cell.path}
         if record:

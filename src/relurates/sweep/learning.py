@@ -1,6 +1,7 @@
 """The cell of a learning curve: one learner on one sample of one problem."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,9 +12,9 @@ from relurates.learners.cost import Cost
 from relurates.learners.learner import Learner
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import ShortageError, Workload
-from relurates.problems.user_code import reading_only
 from relurates.sweep.cell import Cell, Result, refused
 from relurates.sweep.experiment import population_of, run_experiment, start_learner
+from relurates.sweep.files_read import Digests, are_unchanged, files_read
 from relurates.sweep.identity import code_name
 from relurates.sweep.machine import Machine
 from relurates.sweep.revisions import Part
@@ -52,11 +53,20 @@ class Setup:
         return f"{self.source.cells_folder}/{digest(self.settings)}"
 
     def start(self, cell: "LearningCell", machine: Machine) -> str:
-        """Start the learner once, and check that it reads only its planned files."""
+        """Start the learner once, on the files that it was planned with."""
         if not self.devices:
-            with reading_only(self.files):
-                self.devices.append(start_learner(cell, machine))
+            with self.watching():
+                device = start_learner(cell, machine)
+            for file in self.files:
+                file.verify()
+            self.devices.append(device)
         return self.devices[0]
+
+    def watching(self) -> AbstractContextManager:
+        """For a learner with code of the user's, note the files that it reads."""
+        if not self.files:
+            return nullcontext()
+        return files_read(self.learner.process).watching(self.source.places.results / self.source.study)
 
     def workload(self, gamma: float, size: int) -> Workload:
         if (gamma, size) not in self.workloads:
@@ -115,11 +125,26 @@ class LearningCell(Cell):
 
     @classmethod
     def compute(cls, stack: Sequence[Self], checkpoints: Sequence[Checkpoint]) -> Iterator[Result]:
-        for result in run_experiment(stack, checkpoints):
-            for file in stack[0].setup.files:
+        setup = stack[0].setup
+        results = run_experiment(stack, checkpoints)
+        for _ in stack:
+            with setup.watching():
+                result = next(results)
+            for file in setup.files:
                 if not file.is_code:  # code was loaded at the start, but data may have been read just now
                     file.verify()
             yield result
+
+    @property
+    def files_read(self) -> Digests | None:
+        if not self.setup.files:
+            return None
+        planned = [*self.setup.files, *self.source.files]
+        return files_read(self.learner.process).apart_from(file.path for file in planned)
+
+    def is_current(self, record: Mapping[str, Any]) -> bool:
+        """Nothing vouches for a cell of the user's code that does not say what it read."""
+        return not self.setup.files or ("files_read" in record and are_unchanged(record["files_read"]))
 
     def skipped(self, machine: Machine) -> Result | None:
         """Now that the data is there, an unfiltered cell's cost follows from its measured exponent."""

@@ -1,6 +1,7 @@
 """Compute cells on this machine's cores, with no workflow engine."""
 
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -83,13 +84,13 @@ class LocalPool:
         largest = max(task.memory for queue in self.queues for task in queue.tasks)
         self.slots = max(1, min(machine.slots, machine.memory // largest))
         files = [file for cell in sorted(cells, key=lambda cell: cell.test_set) for file in cell.inputs]
-        self.unprepared: deque[Prepared] = deque(file for file in dict.fromkeys(files) if not Path(file.path).exists())
+        self.unprepared: deque[Prepared] = deque(file for file in dict.fromkeys(files) if not file.is_whole)
 
         self.idle = _kept.copy()
         _kept.clear()
         self.running: dict[Future, Running] = {}
 
-        self.display = progress_display()
+        self.display = progress_display(sys.stderr)
         self.started = time.monotonic()
         self.cells = len(cells)
         self.cells_done = 0

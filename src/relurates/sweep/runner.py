@@ -17,7 +17,7 @@ from relurates.sweep.batch import Batch, Stack
 from relurates.sweep.cell import Cell, Result
 from relurates.sweep.packing import split
 from relurates.sweep.stopping import stop_on_request
-from relurates.sweep.store import is_finished, modified, read_record, write_result
+from relurates.sweep.store import current_record, is_finished, modified, write_result
 from relurates.sweep.sweep import Handover
 from relurates.training.checkpoint import Checkpoint, Stop
 
@@ -147,7 +147,7 @@ class Runner:
         if "needs" not in result:
             write_result(cell, result, self.device)
             remove_checkpoint(cell)
-        elif (record := read_record(cell.path)) is None or record["result"]["status"] == "skipped":
+        elif (record := current_record(cell)) is None or record["result"]["status"] == "skipped":
             write_result(cell, result, self.device)
         self.done += 1
         self.report(cell, result)

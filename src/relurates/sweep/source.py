@@ -1,9 +1,12 @@
 """A problem of the config, resolved against the disk: its files, and where its prepared data goes."""
 
+import zipfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from relurates.base.digests import digest
 from relurates.base.files import atomic
@@ -155,6 +158,17 @@ class Prepared(NamedTuple):
     @property
     def path(self) -> str:
         return self.source.stage_file(self.stage, self.seed)
+
+    @property
+    def is_whole(self) -> bool:
+        """A copy that broke off leaves a file that is cut short."""
+        if self.path.endswith(".npz"):
+            return zipfile.is_zipfile(self.path)
+        try:
+            np.load(self.path, mmap_mode="r")
+        except (FileNotFoundError, EOFError, ValueError):
+            return False
+        return True
 
 
 def data_keys(problem: Any) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 A step writes its stamp when it has finished. Unlike Snakemake's own records, stamps stay with results that are copied.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from relurates.base.files import read_json, write_json
@@ -18,6 +18,7 @@ class Stamp:
     # When it ran, if it follows from cells. The latest such step says which config the folder holds.
     time: float | None
     receipts: list[str]  # of the jobs that it waited for
+    sha256: list[str | None] = field(default_factory=list)  # of its files
 
 
 def stamp_file(folder: Path, step: str) -> Path:

@@ -24,7 +24,7 @@ def versions() -> dict[str, str]:
 
 
 def write_result(cell: Cell, result: Result, device: str) -> None:
-    record = {
+    record: dict[str, Any] = {
         "format": FORMAT,
         "cell": cell.parameters,
         "result": result,
@@ -33,6 +33,8 @@ def write_result(cell: Cell, result: Result, device: str) -> None:
         "device": device,
         "versions": versions(),
     }
+    if (files_read := cell.files_read) is not None:
+        record["files_read"] = files_read
     write_json(record, cell.path)
 
 
@@ -46,9 +48,14 @@ def read_record(path: str) -> dict[str, Any] | None:
     return record
 
 
-def is_finished(cell: Cell, machine: Machine) -> bool:
-    """Whether the cell's files are whole. A cell skipped under limits that have since been raised is not."""
+def current_record(cell: Cell) -> dict[str, Any] | None:
     record = read_record(cell.path)
+    return record if record and cell.is_current(record) else None
+
+
+def is_finished(cell: Cell, machine: Machine) -> bool:
+    """Whether its files are whole and current. A cell skipped under limits that have since been raised is not."""
+    record = current_record(cell)
     if record is None:
         return False
     result = record["result"]

@@ -23,6 +23,7 @@ class NamedEstimator(ScikitLearner):
     """Its full name, such as `sklearn.svm.SVC`."""
     params: Arguments = {}
     """Its arguments."""
+    _is_users: bool = False
 
     @classmethod
     def claims(cls, values: Any) -> bool:
@@ -39,7 +40,18 @@ class NamedEstimator(ScikitLearner):
             raise InputError(Place(("estimator",)), f"cannot make {self.estimator}: {error}") from None
         if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
             raise InputError(Place(("estimator",)), f"{self.estimator} should have the methods `fit` and `predict`")
-        return [DataFile.read(source, "estimator", is_code=True)] if is_users(source.resolve()) else []
+        self._is_users = is_users(source.resolve())
+        return [DataFile.read(source, "estimator", is_code=True)] if self._is_users else []
+
+    @property
+    def process(self) -> str:
+        """Its own if it is the user's code, so that the files which the job reads are its."""
+        return self.estimator if self._is_users else super().process
+
+    def start(self, gpu: bool, stack_size: int) -> str:
+        device = super().start(gpu, stack_size)
+        self.make()
+        return device
 
     def make(self) -> Any:
         return pkgutil.resolve_name(self.estimator)(**self.params)

@@ -14,7 +14,7 @@ from relurates.learners.learner import Classifier, Fit, Regressor
 from relurates.learners.scikit import fit_estimator, save_estimator
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import Sample, Workload
-from relurates.problems.user_code import call, files_of, run_file
+from relurates.problems.user_code import call, listed_files, run_file, try_in_new_process
 from relurates.training.checkpoint import Checkpoint
 
 
@@ -28,7 +28,7 @@ class FileLearner(Classifier, Regressor):
     fit_options: FitOptions = FitOptions()
     """For a Keras model."""
     depends: list[UserFile] = []
-    """Files that yours reads, if a [trial run](../docs/own-data.md#a-boundary) does not find them."""
+    """Files that only [compiled code](../docs/learners.md#your-own-file) opens for yours."""
     _is_keras: bool = False
     _trial: dict[str, int] = {}
 
@@ -38,7 +38,8 @@ class FileLearner(Classifier, Regressor):
 
     def files(self, workload: Workload) -> list[DataFile]:
         self._trial = {"dim": workload.dim, "classes": workload.classes, "size": workload.size, "seed": 0}
-        files, self._is_keras = files_of(self.path, self.depends, partial(builds_keras, self.path, **self._trial))
+        files = listed_files(self.path, self.depends)
+        *_, self._is_keras = try_in_new_process(partial(builds_keras, self.path, **self._trial))
         return files
 
     @property

@@ -49,8 +49,7 @@ class Custom(ClassificationProblem):
 
     def files(self, downloads: Path) -> list[DataFile]:
         trial = partial(draw_side, self.path, min(TRIAL_POINTS, self.train_pool), self.dim, generator("trial"))
-        files, _ = files_of(self.path, self.depends, trial)
-        return files
+        return files_of(self.path, self.depends, trial)
 
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
         points = []
