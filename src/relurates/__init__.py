@@ -31,14 +31,14 @@ _MODULES = {
     "constructions.convolution": ["compile_cnn"],
     "estimators.regressors": ["ConvolutionalRegressor", "NormConstrainedRegressor", "ShallowRegressor"],
 }
-HOMES = {name: f"{__name__}.{module}" for module, names in _MODULES.items() for name in names}
-__all__ = list(HOMES)
+_HOMES = {name: f"{__name__}.{module}" for module, names in _MODULES.items() for name in names}
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in HOMES:
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(HOMES[name]), name)
+    return getattr(importlib.import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

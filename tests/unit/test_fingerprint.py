@@ -1,52 +1,40 @@
-"""Which edits change a fingerprint, on a small package made for the purpose."""
+"""Which edits change a fingerprint, on a small package made for the purpose, and what the real ones cover."""
 
-from functools import cache
-
+import golden
 import pytest
 
 from relurates.base import fingerprint
+from relurates.base.errors import ChangedError
 from relurates.base.syntax import script_digest
 
 FILES = {
-    "__init__": "",
-    "base/__init__": "",
-    "base/settings": "class Section: pass",
-    "maths": "import numpy as np\nRATE = 2\ndef grow(x):\n    return np.exp(RATE * x)\ndef unused(): return 1",
-    "keys": """
-from relurates.base.settings import Section
-class Keys(Section):
-    steps: int = 3
-    colour: str = "red"
-    def cost(self): return 1
-    def scale(self): return 5
-class Layer(object):
-    def call(self): return 7
-""",
+    "maths": "import numpy as np\nRATE = 2\ndef grow(x):\n    return np.exp(RATE * x)",
+    "keys": "STEPS = 3",
+    "late": "SHIFT = 5",
+    "unused": "SIZE = 7",
     "main": """
 from relurates import maths
-from .keys import Keys, Layer
+from .keys import STEPS
 def run(x: float):
     "Runs."
+    import relurates.late
     if x < 0:
         raise ValueError(f"{x} is negative")
     log.info("started")
-    return maths.grow(x) * Keys().steps * Keys().scale(), Layer()
+    return maths.grow(x) * STEPS
 """,
 }
 
 
 @pytest.fixture
-def fingerprint_of(tmp_path, monkeypatch):
-    def compute(files):
-        package = tmp_path / str(len(list(tmp_path.iterdir()))) / "relurates"
-        (package / "base").mkdir(parents=True)
-        for name, text in files.items():
-            (package / f"{name}.py").write_text(text)
-        monkeypatch.setattr(fingerprint, "PACKAGE", package)
-        return fingerprint.Walk(cache(fingerprint.Module)).run(("relurates.main:run",)).value
-
-    monkeypatch.setattr(fingerprint, "is_own_module", fingerprint.is_own_module.__wrapped__)
-    return compute
+def package(tmp_path, monkeypatch):
+    (tmp_path / "relurates").mkdir()
+    for name, text in FILES.items():
+        (tmp_path / f"relurates/{name}.py").write_text(text)
+    monkeypatch.setattr(fingerprint, "PACKAGE", tmp_path / "relurates")
+    for name in ("is_own_module", "read_module"):
+        monkeypatch.setattr(fingerprint, name, getattr(fingerprint, name).__wrapped__)
+    return tmp_path / "relurates"
 
 
 @pytest.mark.parametrize(
@@ -54,32 +42,60 @@ def fingerprint_of(tmp_path, monkeypatch):
     [
         ("maths", "RATE = 2", "RATE = 3", True),
         ("maths", "numpy as np", "cupy as np", True),
-        ("maths", "RATE = 2", "RATE = 2\nnp.seterr(all='raise')", True),
-        ("maths", "RATE = 2", "RATE = 2\nRATE += 1", True),
-        ("__init__", "", "import os\nos.environ['XLA_FLAGS'] = 'fast'", True),
-        ("keys", "= 3", "= 4", True),
-        ("keys", "return 5", "return 6", True),
-        ("keys", "return 7", "return 8", True),  # a library may call it
+        ("keys", "3", "4", True),
+        ("late", "5", "6", True),
         ("main", "x < 0", "x <= 0", True),
-        ("maths", "return 1", "return 2", False),
-        ("keys", "red", "blue", False),
-        ("keys", "return 1", "return 2", False),
-        ("keys", "    colour", "    noise: float = 0\n    colour", False),
+        ("main", '"started"', "maths.reset()", True),
+        ("unused", "7", "8", False),
         ("main", "Runs.", "Goes.", False),
         ("main", "x: float", "x: int", False),
         ("main", "is negative", "is below zero", False),
         ("main", '    log.info("started")\n', "    # quiet\n", False),
     ],
 )
-def test_an_edit_counts_if_it_can_change_a_number(fingerprint_of, module, old, new, counts):
+def test_an_edit_counts_if_it_can_change_a_number(package, module, old, new, counts):
+    planned = fingerprint.fingerprint("relurates.main:run")
     assert old in FILES[module]
-    edited = FILES | {module: FILES[module].replace(old, new)}
-    assert (fingerprint_of(edited) != fingerprint_of(FILES)) == counts
+    (package / f"{module}.py").write_text(FILES[module].replace(old, new))
+    assert (fingerprint.fingerprint("relurates.main:run").value != planned.value) == counts
+    if counts:
+        with pytest.raises(ChangedError):
+            planned.verify()
+    else:
+        planned.verify()
 
 
-def test_moving_a_definition_to_another_file_does_not_count(fingerprint_of):
-    moved = {"maths": FILES["maths"].replace("RATE = 2", "from relurates.rate import RATE"), "rate": "RATE = 2"}
-    assert fingerprint_of(FILES | moved) == fingerprint_of(FILES)
+@pytest.fixture(scope="module")
+def parts_by_module(tmp_path_factory):
+    found = {}
+    for cell in golden.planned_cells(tmp_path_factory.mktemp("results")).values():
+        for part in cell.parts:
+            for module in part.code.modules:
+                found.setdefault(module.name.removeprefix("relurates."), set()).add(part.name)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("module", "among", "not_among"),
+    [
+        ("training.program", {"network learner", "mnist data"}, {"sphere data", "linear learner"}),
+        ("training.device", {"network learner", "file learner"}, {"sphere problem"}),
+        ("learners.network", {"network learner"}, {"linear learner", "sphere problem"}),
+        ("sweep.experiment", {"network learner", "sphere problem"}, {"sphere data"}),
+        ("problems.kinds.sphere", {"sphere problem", "ball problem"}, {"horizon problem", "network learner"}),
+        ("problems.filter", {"sphere data", "mnist data", "table data"}, {"shallow learner"}),
+        ("base.seeding", {"sphere data", "network learner", "curve table data"}, set()),
+        ("data.encoders.transformers", {"scores encoder"}, {"network learner"}),
+        ("measures.kinds.error", {"error measure", "balanced measure"}, {"mse measure", "sphere problem"}),
+    ],
+)
+def test_a_module_counts_for_the_parts_whose_numbers_it_decides(parts_by_module, module, among, not_among):
+    assert among <= parts_by_module[module] and not not_among & parts_by_module[module]
+
+
+def test_plumbing_readers_and_figures_count_for_no_part(parts_by_module):
+    rooms = ("base.files", "learners.network_cost", "data.reading", "data.tabular", "plots", "report", "run")
+    assert [module for module in parts_by_module if module.startswith(rooms)] == []
 
 
 def test_a_users_script_counts_by_its_code_and_its_imports(tmp_path):

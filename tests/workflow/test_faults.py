@@ -168,7 +168,7 @@ def test_code_pulled_during_a_run_is_not_stored_under_the_old_hash(project, rule
 
 
 def test_a_pull_that_leaves_the_numbers_alone_does_not_stop_a_run(project, trained):
-    finish(run_with(project, "train", lambda: project.append("training/dense.py", "def unused(): pass"), TABLE))
+    finish(run_with(project, "train", lambda: project.append("training/dense.py", "# A remark."), TABLE))
     assert project.numbers() == trained.numbers()
 
 

@@ -96,34 +96,16 @@ def test_changed_data_retrains(stored):
     assert (jobs["pool"], jobs["train"], cells) == (1, 1, 6)
 
 
-@pytest.mark.parametrize(
-    ("module", "definition", "code"),
-    [
-        ("training/program.py", "adam_step", "time = time + 1"),
-        ("training/device.py", "claim", "tf.config.experimental.enable_tensor_float_32_execution(True)"),
-        ("learners/network.py", "widths", "width *= 2"),
-        ("sweep/experiment.py", "run_experiment", "np.seterr(all='raise')"),
-        ("problems/kinds/sphere.py", "place", "offset = offset / 2"),
-    ],
-)
-def test_an_edit_that_decides_numbers_retrains(trained, module, definition, code):
-    trained.insert(module, definition, code)
+def test_an_edit_retrains_only_if_it_decides_numbers(trained):
+    """tests/unit/test_fingerprint.py has which modules do."""
+    trained.insert("training/trainer.py", "train", "logging.getLogger(__name__).info('starting')")
+    trained.insert("learners/network_cost.py", "expected_steps", "width += 1")
+    trained.insert("base/files.py", "write_json", "unused = 1")
+    trained.insert("problems/kinds/horizon.py", "place", "offset = offset / 2")
+    assert trained.planned("margin")[1] == 0
+    trained.insert("training/program.py", "adam_step", "time = time + 1")
     jobs, cells = trained.planned("margin")
     assert (jobs["train"], cells) == (1, 6)
-
-
-def test_edits_that_decide_no_number_retrain_nothing(trained):
-    trained.insert("training/trainer.py", "train", "logging.getLogger(__name__).info('starting')")
-    trained.insert("training/settings.py", "Optimiser", "weight_decay: float = 0")
-    trained.insert("problems/geometry.py", "GeometricProblem", "noise: float = 0")
-    trained.insert("learners/network_cost.py", "expected_steps", "width += 1")
-    trained.insert("problems/kinds/horizon.py", "place", "offset = offset / 2")
-    package = trained / "src/relurates"
-    (package / "problems/risk.py").rename(package / "problems/moved.py")
-    (package / "problems/risk.py").write_text("from relurates.problems.moved import *")
-    assert trained.planned("margin") == ({}, 0)
-    trained.configure("margin: {training: {weight_decay: 0.1}}")
-    assert trained.planned("margin")[1] == 6
 
 
 def test_data_whose_times_were_lost_in_a_copy_is_not_made_again(stored):

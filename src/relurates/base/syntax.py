@@ -16,27 +16,17 @@ def script_digest(path: Path) -> str:
     return digest(outline(ast.parse(path.read_bytes(), str(path))))
 
 
-def outline(node: Any, keep_imports: bool = True) -> Any:
+def outline(node: Any) -> Any:
     """A syntax tree as nested lists, the same in every version of Python."""
     if isinstance(node, ast.AST):
-        fields = essential_fields(node, keep_imports)
-        return [type(node).__name__, *([name, outline(value, keep_imports)] for name, value in fields)]
+        fields = essential_fields(node)
+        return [type(node).__name__, *([name, outline(value)] for name, value in fields)]
     if isinstance(node, list):
-        return [outline(item, keep_imports) for item in node]
+        return [outline(item) for item in node]
     return repr(node)
 
 
-def essential_nodes(node: ast.AST) -> list[ast.AST]:
-    """As `ast.walk`, over the nodes that an outline without imports holds."""
-    nodes = [node]
-    for parent in nodes:
-        for _, value in essential_fields(parent, keep_imports=False):
-            children = value if isinstance(value, list) else [value]
-            nodes += [child for child in children if isinstance(child, ast.AST)]
-    return nodes
-
-
-def essential_fields(node: ast.AST, keep_imports: bool) -> list[tuple[str, Any]]:
+def essential_fields(node: ast.AST) -> list[tuple[str, Any]]:
     """The node's fields, without the empty ones that versions of Python add."""
     if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
         return [("exc", node.exc.func)]
@@ -46,16 +36,14 @@ def essential_fields(node: ast.AST, keep_imports: bool) -> list[tuple[str, Any]]
     fields = []
     for name, value in ast.iter_fields(node):
         if isinstance(value, list):
-            value = [item for item in value if not is_inert(item, keep_imports)]
+            value = [item for item in value if not is_inert(item)]
         if name not in ANNOTATIONS and value is not None and value != []:
             fields.append((name, value))
     return fields
 
 
-def is_inert(node: Any, keep_imports: bool) -> bool:
-    """Whether this is a docstring, a message or an unwanted import."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return not keep_imports
+def is_inert(node: Any) -> bool:
+    """Whether this is a docstring or a message."""
     if not isinstance(node, ast.Expr):
         return False
     if isinstance(node.value, ast.Call):

@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from relurates.base.files import atomic
 from relurates.problems.problem import Population
 from relurates.sweep.cell import Result
-from relurates.sweep.machine import Machine
 from relurates.training.checkpoint import Checkpoint
 
 
@@ -26,17 +25,10 @@ class Trial(Protocol):
     def model(self) -> str | None: ...
 
 
-def start_learner(cell: Trial, machine: Machine) -> str:
-    return cell.learner.start(machine.gpu, machine.stack_size)
-
-
 @lru_cache(maxsize=1)
 def seed_population(source: Any, seed: int, gamma: float) -> Population:
-    """The last one is kept for its test set, since a job's cells come in this order. A stack holds one at a time.
-
-    It does not call `Source.population`, which would make the planning code part of every cell's fingerprint.
-    """
-    return source.problem.population(source.folder(seed), seed, gamma)
+    """The last one is kept for its test set, since a job's cells come in this order. A stack holds one at a time."""
+    return source.population(seed, gamma)
 
 
 def population_of(cell: Trial) -> Population:

@@ -7,21 +7,18 @@ from functools import cached_property
 from typing import Any, Self
 
 from relurates.base.digests import digest
-from relurates.base.fingerprint import fingerprint
 from relurates.learners.cost import Cost
 from relurates.learners.learner import Learner
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import ShortageError, Workload
 from relurates.sweep.cell import Cell, Result, refused
-from relurates.sweep.experiment import population_of, run_experiment, start_learner
+from relurates.sweep.experiment import population_of, run_experiment
 from relurates.sweep.files_read import Digests, are_unchanged, files_read
 from relurates.sweep.identity import code_name
 from relurates.sweep.machine import Machine
 from relurates.sweep.revisions import Part
 from relurates.sweep.source import Prepared, Source
 from relurates.training.checkpoint import Checkpoint
-
-EXPERIMENT = ("relurates.sweep.experiment:start_learner", "relurates.sweep.experiment:run_experiment")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +38,7 @@ class Setup:
     def parts(self) -> list[Part]:
         problem = self.source.problem
         sections = [(problem.title, "problem", problem), (self.learner.kind, "learner", self.learner)]
-        parts = [Part(f"{name} {role}", fingerprint(*EXPERIMENT, type(own))) for name, role, own in sections]
+        parts = [Part.of(f"{name} {role}", run_experiment.__module__, type(own)) for name, role, own in sections]
         return parts + self.source.testing_parts
 
     @cached_property
@@ -52,11 +49,11 @@ class Setup:
     def folder(self) -> str:
         return f"{self.source.cells_folder}/{digest(self.settings)}"
 
-    def start(self, cell: "LearningCell", machine: Machine) -> str:
+    def start(self, machine: Machine) -> str:
         """Start the learner once, on the files that it was planned with."""
         if not self.devices:
             with self.watching():
-                device = start_learner(cell, machine)
+                device = self.learner.start(machine.gpu, machine.stack_size)
             for file in self.files:
                 file.verify()
             self.devices.append(device)
@@ -121,7 +118,7 @@ class LearningCell(Cell):
         return machine.for_cell(self.cost, self.source.problem.seeds) if machine.gpu else machine
 
     def start(self, machine: Machine) -> str:
-        return self.setup.start(self, machine)
+        return self.setup.start(machine)
 
     @classmethod
     def compute(cls, stack: Sequence[Self], checkpoints: Sequence[Checkpoint]) -> Iterator[Result]:

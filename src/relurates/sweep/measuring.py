@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any, Self
 
 from relurates.base.digests import digest
-from relurates.base.fingerprint import fingerprint
 from relurates.learners.cost import Cost
 from relurates.sweep.cell import Cell, Result
 from relurates.sweep.identity import code_name
@@ -28,7 +27,7 @@ class Measurement:
 
     @cached_property
     def parts(self) -> list[Part]:
-        return [Part(f"{self.name} construction", fingerprint(self.function))]
+        return [Part.of(f"{self.name} construction", self.function)]
 
     @cached_property
     def settings(self) -> dict[str, Any]:

@@ -8,11 +8,34 @@ import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from relurates.base.fingerprint import Fingerprint
+from relurates.base.fingerprint import Fingerprint, fingerprint
 
 DECLARATIONS = Path(__file__).with_name("revisions.json")
+# Code that fits import, but that decides no number: it plans, stores and reports. A table's readers count only through
+# the table that they give.
+PLUMBING = (
+    "base",
+    "sweep",
+    "data.reading",
+    "data.tabular",
+    "data.encoders.keras_encoder",
+    "learners.cost",
+    "learners.network_cost",
+    "problems.data_file",
+    "problems.download",
+    "problems.user_code",
+    "problems.watching",
+)
+# Within those packages, this one does.
+NO_PLUMBING = ("base.seeding",)
+
+
+@cache
+def decides_numbers(module: str) -> bool:
+    name = module.partition(".")[2]
+    return name in NO_PLUMBING or not any(f"{name}.".startswith(f"{other}.") for other in PLUMBING)
 
 
 @cache
@@ -24,6 +47,10 @@ def declarations() -> dict[str, dict[str, Any]]:
 class Part:
     name: str
     code: Fingerprint
+
+    @classmethod
+    def of(cls, name: str, *roots: str | type) -> Self:
+        return cls(name, fingerprint(*roots, follows=decides_numbers))
 
     @cached_property
     def revision(self) -> int | str:

@@ -10,7 +10,6 @@ import numpy as np
 
 from relurates.base.digests import digest
 from relurates.base.files import atomic
-from relurates.base.fingerprint import fingerprint
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import Facts, Population
 from relurates.problems.stages import write_stage
@@ -70,8 +69,7 @@ class Source:
         """The code that decides the prepared data."""
         if not self.problem.stages:
             return []
-        code = fingerprint("relurates.problems.stages:write_stage", type(self.problem))
-        return [Part(f"{self.problem.title} data", code)]
+        return [Part.of(f"{self.problem.title} data", write_stage.__module__, type(self.problem))]
 
     @cached_property
     def settings(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from relurates.base.digests import digest
 from relurates.base.errors import ChangedError
 from relurates.base.files import read_json, write_json
-from relurates.base.fingerprint import ALL_MEMBERS, fingerprint
+from relurates.base.fingerprint import fingerprint
 from relurates.data.encoders.encoder import encoders_for
 from relurates.measures.measure import Measure
 from relurates.problems.data_file import DataFile
@@ -106,7 +106,7 @@ class TableSource(Source):
 
 
 def part_of(kind: Any, contract: str) -> Part:
-    return Part(f"{kind.kind} {contract}", fingerprint(type(kind), ALL_MEMBERS))
+    return Part.of(f"{kind.kind} {contract}", type(kind))
 
 
 def read(problem: UserTable, frame: "pd.DataFrame | None" = None) -> tuple["LoadedTable", Facts]:
@@ -116,6 +116,6 @@ def read(problem: UserTable, frame: "pd.DataFrame | None" = None) -> tuple["Load
 
 def facts_version(problem: UserTable, files: list[DataFile]) -> str:
     """Any change to the file, its keys or its readers has it read again. The cells stay if the table is the same."""
-    readers = fingerprint(f"{__name__}:read", type(problem), type(problem.splitter))
+    readers = fingerprint(type(problem), type(problem.splitter))
     keys = hashed_keys(problem, exclude={"path", *problem.grid_keys, "measure"})
     return digest(keys, [file.digest for file in files], readers.value, list(map(version, READING_LIBRARIES)))

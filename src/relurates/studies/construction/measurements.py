@@ -14,7 +14,7 @@ from relurates.constructions.classifier import least_constant
 from relurates.constructions.horizons import sample_bump
 from relurates.functions import bump
 from relurates.problems.kinds.horizon import Horizon
-from relurates.studies.construction.study import METHODS, curve_of
+from relurates.studies.construction.claims import METHODS, curve_of
 
 REACH = Horizon.reach
 

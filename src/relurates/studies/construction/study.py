@@ -1,26 +1,21 @@
 """The construction study's settings, cells and steps."""
 
 from itertools import product
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from relurates.base.settings import Axis, Whole
 from relurates.learners.cost import Cost
+from relurates.studies.construction.claims import METHODS, curve_of
 from relurates.studies.step import Step
 from relurates.studies.study import Study
 from relurates.sweep.cell import Cell
 from relurates.sweep.measuring import Measurement, MeasuringCell
 from relurates.sweep.places import Places
-from relurates.theory.slopes import margin_approximation_slope
 
 CURVE = ["claim", "method", "dim", "gamma"]
-METHODS = ("ramp", "step")
 PACKAGE = "relurates.studies.construction"
-
-
-def curve_of(method: str, gamma: float) -> dict[str, Any]:
-    return {"claim": "error_vs_width", "method": method, "gamma": gamma, "theory": margin_approximation_slope(gamma)}
 
 
 class Construction(Study):
