@@ -2,6 +2,7 @@
 
 import json
 import threading
+from concurrent.futures import Future
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from relurates.base.csv_files import read_csv, write_csv
 from relurates.base.errors import InputError
 from relurates.base.files import atomic, wait_for_files
 from relurates.run.config import load_config
+from relurates.sweep import local_pool
 from relurates.sweep.batch import Batch
 from relurates.sweep.helping import plan_help
 from relurates.sweep.machine import Machine
@@ -158,3 +160,39 @@ def test_each_kind_of_job_starts_once_before_any_starts_twice():
     cells = [cell for cell in paper_cells({"seeds": 1}, yardsticks=["linear"]) if cell.gamma == 5]
     batches = pack(cells, Machine(Resources(), cluster=False, device="cpu", slots=2, memory=16 * 10**9))
     assert [batch.process for batch in starting_order(batches)] == ["trainer", "plain", "trainer", "plain"]
+
+
+@pytest.mark.parametrize(("slots", "memory_gb", "most_workers"), [(1, 16, 1), (8, 16, 8), (8, 2, 2)])
+def test_the_local_pool_fills_its_cores_within_its_memory_and_hands_out_each_cell_once(
+    tmp_path, monkeypatch, slots, memory_gb, most_workers
+):
+    tasks = []
+
+    class Noting:
+        def __init__(self):
+            self.started = set()
+
+        def submit(self, task, batch, log):
+            tasks.append((self, task.__name__, batch))
+            future = Future()
+            future.set_result(None)
+            return future
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr(local_pool, "Worker", Noting)
+    monkeypatch.setattr(local_pool, "_kept", [])
+    grid = paper_cells({"seeds": 2}, yardsticks=["linear"])
+    cells = [cell for cell in grid if cell.gamma == 5 and cell.source.name == "sphere3"]
+    machine = Machine(Resources(), cluster=False, device="cpu", slots=slots, memory=memory_gb * 11 * 10**8)
+    local_pool.compute_here(cells, machine, tmp_path / "log")
+
+    computed = [cell.path for _, name, batch in tasks if name == "compute" for cell in batch.cells]
+    assert sorted(computed) == sorted(cell.path for cell in cells)
+    assert len({worker for worker, _, _ in tasks}) == most_workers
+    if slots > 1:  # TensorFlow loads in one worker while another starts on the baselines
+        assert [(name, batch.process) for _, name, batch in tasks[:2]] == [
+            ("load_libraries", "trainer"),
+            ("load_libraries", "plain"),
+        ]

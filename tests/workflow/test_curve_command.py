@@ -61,7 +61,7 @@ def test_another_target_fits_nothing_and_an_edited_config_is_kept(answered):
     assert len(changed(before, answered.files())) == len(before) / 10
 
     before = answered.files()
-    output = curve(answered, *PENGUINS, "--target", "0.01")
+    output = curve(answered, *PENGUINS, "--target", "0.01", "--all-models")  # which is for numbers only
     assert "To reach 0.01" in output and answered.files() == before
     assert "seeds: 11" in (answered / "results/penguins/config-1.yaml").read_text()
     assert set(rr.load_results(answered / "results/penguins")["curve"]["curves"]["seeds"]) == {10}

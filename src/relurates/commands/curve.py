@@ -18,6 +18,7 @@ from relurates.commands.folders import RECORD, Question, folders_for
 from relurates.run.config_files import THIS_FOLDER, over_default
 from relurates.run.direct import build, direct_run
 from relurates.run.occupancy import occupy
+from relurates.run.run import Run
 from relurates.run.summary import tables_of
 from relurates.studies.curve.asking import problem_name, section_for
 from relurates.studies.regression.models import MODELS
@@ -27,7 +28,8 @@ from relurates.sweep.source import Source
 OWN_OPTIONS = {"file", "results", "all_models", "cores"}
 INTRODUCTION = """\
 # Written by `relurates curve`. `relurates init` writes config/README.md, which lists every key.
-# The table's length chose `sizes: {sizes}` and `seeds: {seeds}`. To change them, add those keys to the table.
+# The table's length chose `sizes: {sizes}` and `seeds: {seeds}`.
+# To change them, add those keys to the table.
 """
 
 
@@ -43,11 +45,10 @@ def main(arguments: list[str]) -> None:
 
 
 def measure_curve(options: argparse.Namespace) -> None:
-    values = config_values(options)
     question = Question.of(options.file, options.label, options.classes)
     for folder in folders_for(question, options.file, options.results and options.results.expanduser()):
         # A table that cannot be read must leave no folder behind.
-        run = direct_run(over_default(values | {"results": folder}), options.cores or joblib.cpu_count())
+        values, run = plan(options, folder)
         if question.claim(folder):
             break
 
@@ -63,10 +64,20 @@ def measure_curve(options: argparse.Namespace) -> None:
     print(f"Config: {config_file} (edit it, and run `relurates --configfile {shlex.quote(str(config_file))}`)")
 
 
+def plan(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Any], Run]:
+    """The config to write, and its run. Only the table tells whether --all-models applies."""
+    cores = options.cores or joblib.cpu_count()
+    values = config_values(options)
+    run = direct_run(over_default(values | {"results": folder}), cores)
+    [source] = run.sources.values()
+    if options.all_models and not source.facts["classes"]:
+        values["curve"]["variants"] = {"default": {}} | {model: {"learner": {"kind": model}} for model in MODELS}
+        run = direct_run(over_default(values | {"results": folder}), cores)
+    return values, run
+
+
 def config_values(options: argparse.Namespace) -> dict[str, Any]:
     keys = {"path": str(options.file)} | {key: value for key, value in vars(options).items() if key not in OWN_OPTIONS}
-    if options.all_models:
-        keys["variants"] = {"default": {}} | {model: {"learner": {"kind": model}} for model in MODELS}
     return {
         "results": THIS_FOLDER,
         "standalone": True,

@@ -12,7 +12,7 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from relurates.base.errors import Arguments, InputError, Place, faults_under, worded
+from relurates.base.errors import Arguments, InputError, Place, worded
 from relurates.base.validation import validated
 from relurates.learners.given import GivenEstimator
 from relurates.report.curves import Curves
@@ -62,21 +62,18 @@ def learning_curve(
         check_arguments(data, label, learners, cores, keys)
         path = Path("the frame" if is_frame else data)
         name = "data" if is_frame else problem_name(path)
+        variants = {key: as_variant(key, own) for key, own in {**keys.get("variants", {}), **(learners or {})}.items()}
         asked = {
             "path": path,
             "label": label,
-            "variants": learners and {key: as_variant(key, learner) for key, learner in learners.items()},
+            "variants": variants,
             "target": None if target is None else np.ravel(target).tolist(),
         }
-        study = validated(Curve, section_for(name, asked | keys))
+        study = validated(Curve, section_for(name, keys | asked))
 
         places = Places(Path(scratch), Path(scratch))
-        if is_frame:
-            with faults_under(study.name, "problems", name):
-                source = TableSource.of_frame(study.name, name, study.problems[name], data, places)
-            cells = list(study.table_cells(source))
-        else:
-            cells = list(study.table_cells(study.source(name, places)))
+        source = TableSource.of_frame(study.name, name, study.problems[name], data, places) if is_frame else None
+        cells = list(study.table_cells(source or study.source(name, places)))
         machine = Machine.local(Resources(), cores or joblib.cpu_count())
         compute_here(cells, machine, Path(scratch, "workers.log"), keeps_workers=True)
         return curves_of(study, cells)
