@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from relurates.base.digests import digest, file_digest
 from relurates.base.errors import ChangedError
+from relurates.base.imports import importing
 from relurates.base.locations import PACKAGE
 from relurates.base.syntax import outline, script_digest
 
@@ -40,10 +41,11 @@ def fingerprint(*roots: str | type, follows: Callable[[str], bool] = lambda name
     """Each root is a class, or a module's name, with or without `:function`. `follows` says which imports count."""
     waiting = [root.partition(":")[0] if isinstance(root, str) else root.__module__ for root in roots]
     modules = {}
-    while waiting:
-        if (name := waiting.pop()) not in modules:
-            modules[name] = read_module(name)
-            waiting += filter(follows, modules[name].imports)
+    with importing():  # syntax trees keep the garbage collector as busy as imports do
+        while waiting:
+            if (name := waiting.pop()) not in modules:
+                modules[name] = read_module(name)
+                waiting += filter(follows, modules[name].imports)
     return Fingerprint(frozenset(modules.values()))
 
 
