@@ -7,9 +7,15 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+# The margin paper's method: its data, Φ0 and the margin filter, and then training and figures.
 include: "workflow/rules/data.smk"
-include: "workflow/rules/cells.smk"
-include: "workflow/rules/steps.smk"
+include: "workflow/rules/margin.smk"
+include: "workflow/rules/construction.smk"
+# The ReLU^k paper.
+include: "workflow/rules/approximation.smk"
+include: "workflow/rules/regression.smk"
+# Your own tables.
+include: "workflow/rules/curve.smk"
 include: "workflow/rules/run.smk"
 
 
@@ -17,7 +23,5 @@ rule all:
     """Build the config's `studies`, and the report."""
     default_target: not engine.is_module
     input:
-        RUN.outputs(step for study in SETTINGS.chosen_studies for step in RUN.study_steps[study]),
-        f"{OUTPUT}/report.html",
-    message:
-        "All studies are up to date"
+        rules.page.input,
+        rules.page.output,

@@ -1,33 +1,33 @@
 # The run that the config describes, and the functions through which the rules ask it.
 
-import runpy
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-
-import joblib
 
 import relurates_adapter
 
 ROOT = Path(relurates_adapter.__file__).parents[2]
 if (ROOT / "src").is_dir() and "relurates" not in sys.modules:
-    # In a clone, run the clone's code, whichever copy is installed.
-    runpy.run_path(ROOT / "workflow" / "scripts" / "load_package.py")["load_package"](ROOT / "src" / "relurates")
+    sys.path.insert(0, str(ROOT / "src"))  # in a clone, run the clone's code, whichever copy is installed
 
 from relurates.base.system import check_system
 
 check_system()
 
+from relurates.base.digests import digest, file_digest
 from relurates.base.errors import InputError
-from relurates.report.texts import CAPTIONS
-from relurates.run.progress import Progress
+from relurates.base.files import any_is_newer
+from relurates.base.fingerprint import script_fingerprint
+from relurates.base.locations import PACKAGE
+from relurates.curves.quantile_network import WEIGHTS
+from relurates.report.texts import CAPTIONS, TEMPLATE, caption_file
 from relurates.run import config_files
 from relurates.run.cell_jobs import CellJobs
 from relurates.run.config import load_config
 from relurates.run.data_jobs import DataJobs
+from relurates.run.progress import Progress
 from relurates.run.request import Request
 from relurates.run.run import Run
-from relurates.run.step_jobs import StepJobs
 from relurates.sweep.machine import Machine
 
 
@@ -40,33 +40,43 @@ def plain_errors(heading="Error: "):
         sys.exit(f"{heading}{error}")
 
 
-def read_config():
+def config_values():
     """The main workflow has read its config files. A module's `config` is laid over the default one here."""
     if engine.changes_paths():
         raise InputError("a `module` statement cannot give relurates a prefix. Set `results` in its config instead.")
     values = config_files.with_own_folder(config, workflow.configfiles)
-    if not engine.is_module:
-        for path in workflow.configfiles:
-            config_files.check_keys(Path(path))
-        return load_config(values)
-    return config_files.over_default(values)
+    if engine.is_module:
+        return config_files.over_default(values)
+    for path in workflow.configfiles:
+        config_files.check_keys(Path(path))
+    return values
 
 
-def start_run(engine, settings):
+def start_run(engine, values):
+    """Returns the run and its jobs, and the plain values from which each script finds them again."""
+
     def read_request():
         if engine.only_touches:
             raise InputError(
-                "--touch would pass old results off as new ones. relurates goes by the contents of files and not by "
-                "their times, so run it without --touch: what is still valid is not computed again."
+                "--touch would pass old results off as new ones. Run without it: no cell that is still valid is "
+                "computed again, whatever the times of the files."
             )
-        engine.mend_slurm_executor()
-        return Request(**engine.request(run.rule_names()))
+        engine.prepare()
+        request = engine.request([*STAGES, *run.studies, "page", "all"])
+        for_scripts["request"] = request
+        return Request(**request)
 
-    run = Run(settings, read_request, engine.is_planner, engine.locked_files() if settings.partial else [])
+    run = Run(load_config(values), read_request, engine.is_planner)
+    if run.config.partial:
+        run = run.as_look(engine.locked_files())
+    for_scripts = {
+        "values": values | {"results": str(run.config.results)},
+        "folder": str(run.folder),
+        "versions": run.versions,
+        "clone": str(PACKAGE.parent) if PACKAGE.parent.name == "src" else None,
+    }
     data_jobs = DataJobs(run)
-    cell_jobs = CellJobs(run, data_jobs)
-    engine.pass_sigterm_on()
-    return engine, run, data_jobs, cell_jobs, StepJobs(run, cell_jobs)
+    return engine, run, data_jobs, CellJobs(run, data_jobs), for_scripts
 
 
 engine = relurates_adapter.Engine(workflow)
@@ -75,21 +85,33 @@ with plain_errors("Error in the config:\n"):
 
         configfile: path
 
-    SETTINGS = read_config()
-    engine, RUN, DATA_JOBS, CELL_JOBS, STEP_JOBS = engine.once(repr(SETTINGS), lambda: start_run(engine, SETTINGS))
+    VALUES = config_values()
+    engine, RUN, DATA_JOBS, CELL_JOBS, FOR_SCRIPTS = engine.once(repr(VALUES), lambda: start_run(engine, VALUES))
 
 
-OUTPUT = RUN.folder
+config = config | {"run": FOR_SCRIPTS}
+SETTINGS = RUN.config
+RESULTS = SETTINGS.results  # of the cells
+OUTPUT = RUN.folder  # of all else; it differs only for a look at an unfinished sweep
 LOGS = f"{OUTPUT}/logs"
 ENV = str(ROOT / "envs" / "relurates.yaml")
+STYLE = SETTINGS.figures.model_dump()
 PROGRESS = Progress(lambda: running_sweeps())
 
+# The rules with wildcards, each with the rules whose jobs it stands for as a target, and the study that needs them.
+STAGES = {stage: ([stage], "all") for stage in ("pool", "proxy", "filter")}
+CARD_RULES = {}
+for study in RUN.studies.values():
+    cell_rules = [study.cell_rule, study.cpu_rule, study.single_cell_rule]
+    STAGES |= {name: (cell_rules if name == study.cell_rule else [name], study.name) for name in cell_rules}
+    if study.uses_gpu:
+        CARD_RULES |= {study.cell_rule: study.name, study.single_cell_rule: study.name}
+
+engine.pass_sigterm_on()
 if not engine.is_module:
     engine.use_all_cores_by_default()
     engine.show_progress(PROGRESS)
     engine.end_promptly()
-# Start no more jobs than this machine has cores, memory and GPUs for, whatever --cores says.
-workflow.register_resource("relurates_cores", joblib.cpu_count())
 workflow.register_resource("relurates_mb", Machine.local(SETTINGS.resources, 1).memory // 10**6)
 workflow.register_resource("relurates_gpus", 1)
 
@@ -115,17 +137,109 @@ def asking(function, *arguments):
     return answer
 
 
-def local_share(megabytes=None):
-    """The resources by which a job takes its share of this machine. On a cluster it takes none."""
+# Inputs. Cells and prepared data are no outputs, so these tell Snakemake when one of them has changed.
 
-    def here(amount):
-        return 0 if RUN.request.on_cluster else amount
 
-    resources = {"relurates_cores": lambda w: here(1)}
-    if megabytes:
-        resources["mem_mb"] = megabytes
-        resources["relurates_mb"] = lambda w, attempt: here(megabytes(w, attempt))
-    return resources
+def batch_inputs(study):
+    """The file that lists the batch's cells, and the receipts of their data."""
+    return asking(lambda batch: [CELL_JOBS.sweep(study).assignments_file(batch), *CELL_JOBS.data(study, batch=batch)])
+
+
+def cell_inputs(study):
+    def receipts(**wildcards):
+        path = CELL_JOBS.path(study, **wildcards)
+        if engine.is_planner and path in CELL_JOBS.sweep(study).pending:
+            engine.force(path)
+        data = CELL_JOBS.data(study, **wildcards) or engine.earlier_receipts(path)
+        return ancient(data)  # data that is made again leaves a cell as it is
+
+    return asking(receipts)
+
+
+def named_cell(study, name):
+    path = CELL_JOBS.named(study, f"{name}.json")
+    copy = f"{RESULTS}/{study}/cell/{name}.json"
+    if file_digest(copy) != file_digest(path):
+        engine.force(copy)
+    return path
+
+
+def finished_cells(study):
+    def receipts():
+        sweep = CELL_JOBS.sweep(study)
+        table = f"{OUTPUT}/{study}/cells.csv"
+        if sweep.jobs or any_is_newer(sweep.by_path, table):
+            engine.force(table)
+        return CELL_JOBS.receipts(study) or engine.earlier_receipts(table)
+
+    return asking(receipts)
+
+
+def prepared_data(outputs, seeds=None):
+    """For a rule with these outputs, which reads the margin study's data of so many seeds, or of all."""
+
+    def receipts():
+        files = [file for source in RUN.sources("margin") for file in source.measured_files(seeds)]
+        if any(file.is_stale for file in files) or any_is_newer([file.path for file in files], outputs[0]):
+            engine.force(outputs[0])
+        return DATA_JOBS.receipts(files) or engine.earlier_receipts(outputs[0])
+
+    return asking(receipts if outputs else list)
+
+
+def if_wanted(study, table):
+    return asking(lambda: f"{OUTPUT}/{study}/{table}" if CELL_JOBS.is_wanted(study) else [])
+
+
+# Outputs. Those with a caption go into Snakemake's own report.
+
+
+def reported(path, study, section, **labels):
+    caption = str(caption_file(Path(path).stem))
+    return report(f"{OUTPUT}/{study}/{path}", caption, category=study, subcategory=section, labels=labels)
+
+
+def tables(study, *names):
+    return [reported(name, study, "tables", table=name) for name in names]
+
+
+def figures(study, *stems, section="rates"):
+    """Each as PNG and PDF."""
+    pictures = [reported(f"figures/{stem}.png", study, section, figure=stem) for stem in stems]
+    return pictures + [f"{OUTPUT}/{study}/figures/{stem}.pdf" for stem in stems]
+
+
+def descriptions(study):
+    """Of a user's tables."""
+    return [f"{OUTPUT}/{study}/{name}.csv" for name in ("rows", "columns", "learners", "class_errors")]
+
+
+# Params. Snakemake runs a rule again when one of them changes.
+
+
+def code_of(script, *other_files):
+    """A hash of what a script computes, with the modules that it imports."""
+    path = ROOT / "workflow" / "scripts" / f"{script}.py"
+    return lambda wildcards: digest(script_fingerprint(path), [file_digest(file) for file in (WEIGHTS, *other_files)])
+
+
+def missing_cells(study):
+    """For a look at an unfinished sweep, a hash of the cells that it lacks."""
+    return asking(lambda: digest(list(CELL_JOBS.sweep(study).pending)) if SETTINGS.partial else None)
+
+
+def batch_title(study):
+    return lambda wildcards: str(batch_of(study, wildcards))
+
+
+# Resources. By `relurates_mb` and `relurates_gpus`, jobs share this machine's memory and its card.
+
+
+def memory(megabytes):
+    def share(wildcards, attempt):
+        return 0 if RUN.request.on_cluster else megabytes(wildcards, attempt)
+
+    return {"mem_mb": megabytes, "relurates_mb": share}
 
 
 def stage_resources(stage):
@@ -135,71 +249,35 @@ def stage_resources(stage):
     def minutes(wildcards, attempt):
         return DATA_JOBS.minutes(stage, attempt, **dict(wildcards.items()))
 
-    if stage == "filter":
-        return local_share()
-    return local_share(megabytes) | {"runtime": minutes}
+    return memory(megabytes) | {"runtime": minutes}
 
 
 def batch_of(study, wildcards):
-    return CELL_JOBS.batch(study.name, **dict(wildcards.items()))
+    return asking(CELL_JOBS.batch, study)(wildcards)
 
 
-def batch_resources(study):
-    return local_share(lambda w, attempt: batch_of(study, w).memory_request(attempt)) | {
-        "runtime": lambda w, attempt: batch_of(study, w).runtime_request(attempt),
-        "relurates_gpus": lambda w: int(batch_of(study, w).machine.gpu and not RUN.request.on_cluster),
+def batch_threads(study):
+    return lambda wildcards: batch_of(study, wildcards).threads
+
+
+def cell_resources(study):
+    return memory(lambda wildcards, attempt: batch_of(study, wildcards).memory_request(attempt)) | {
+        "runtime": lambda wildcards, attempt: batch_of(study, wildcards).runtime_request(attempt),
+        "relurates_gpus": lambda wildcards: int(uses_card(study, wildcards) and not RUN.request.on_cluster),
     }
 
 
-def uses_card(rule_name, wildcards):
-    for study in RUN.studies.values():
-        if study.uses_gpu and rule_name in (study.cell_rule, study.single_cell_rule):
-            return batch_of(study, wildcards).machine.gpu
-    return False
+def uses_card(study, wildcards):
+    return batch_of(study, wildcards).machine.gpu
 
 
-def cell_rules(study):
-    """Cells are computed in batches, or alone if one is asked for by its path."""
-    name = study.cell_rule
-    logs = f"{LOGS}/{study.name}"
-    batch = f"{OUTPUT}/{study.name}/batches/{{batch}}"
-    description = f"Compute a batch of unfinished {study.name} cells in one process."
-    yield name, description, f"{batch}.done.json", f"{logs}/{name}-{{batch}}.log"
-    if study.uses_gpu:
-        description = f"Compute a batch of {study.name} cells that are faster on a CPU, while `{name}` has a GPU."
-        yield study.cpu_rule, description, f"{batch}.cpu.done.json", f"{logs}/{name}-{{batch}}.log"
-    cell = f"{SETTINGS.results}/{study.name}/cells/{{cell}}.json"
-    yield study.single_cell_rule, f"Compute one {study.name} cell.", cell, f"{logs}/cells/{{cell}}.log"
-
-
-def cell_inputs(study, batch="", cell=""):
-    """Data that is made again leaves a single cell as it is."""
-    inputs = CELL_JOBS.inputs(study, batch, cell)
-    return inputs if batch else ancient(inputs)
-
-
-def step_inputs(name):
-    if STEP_JOBS.must_run(name):
-        engine.force(name)
-    return STEP_JOBS.inputs(name)
-
-
-def step_outputs(step):
-    """Those with a caption go into Snakemake's own report."""
-    outputs = []
-    for output, path in zip(step.makes, RUN.outputs([step])):
-        if output.caption:
-            labels = {"figure": Path(path).stem} if path.endswith(".png") else {"table": Path(path).name}
-            caption = str(CAPTIONS / f"{output.caption}.rst")
-            path = report(path, caption, category=step.study, subcategory=output.section, labels=labels)
-        outputs.append(path)
-    return outputs
+# The console.
 
 
 def running_sweeps():
-    rules = engine.rules_to_run()
-    batch_rules = {name: (study.cell_rule, study.cpu_rule) for name, study in RUN.studies.items()}
-    return [CELL_JOBS.sweep(name) for name, own in batch_rules.items() if rules & set(map(engine.rule, own))]
+    running = engine.rules_to_run()
+    studies = {study for name, (_, study) in STAGES.items() if engine.rule(name) in running}
+    return [CELL_JOBS.sweep(study) for study in RUN.studies if study in studies]
 
 
 def closing_lines():

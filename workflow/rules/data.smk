@@ -1,6 +1,8 @@
-# From raw points to the margin filter, for several seeds of a problem at a time (margin paper, §2.1.1).
+# From raw points to the margin filter (margin paper, §2.1.1). A job takes several seeds of one problem, and writes
+# seedS/pool.npy, proxy.npz or filter.npy for each. Its output is a receipt beside them, so that a failure keeps them.
+# Spheres, balls and horizons are drawn where they are used, and have no such jobs.
 
-from relurates.problems.stages import STAGES
+DATA = f"{OUTPUT}/{{study}}/data/{{problem}}/{{version}}"
 
 
 rule download:
@@ -12,37 +14,65 @@ rule download:
     localrule: True
     conda:
         ENV
-    params:
-        task=asking(DATA_JOBS.download_task),
     message:
         "Downloading MNIST"
     script:
-        "../scripts/job.py"
+        "../scripts/download.py"
 
 
-for stage in STAGES:
+rule pool:
+    """Draw the points, or load, split and oversample them."""
+    input:
+        asking(DATA_JOBS.inputs, "pool"),
+    output:
+        f"{DATA}/pool-{{run}}-seeds{{seeds}}.done.json",
+    log:
+        f"{LOGS}/{{study}}/pool-{{problem}}-{{version}}-{{run}}-seeds{{seeds}}.log",
+    priority: 10
+    localrule: SETTINGS.partial  # a look submits nothing
+    conda:
+        ENV
+    resources:
+        **stage_resources("pool"),
+    message:
+        "Drawing the points of {wildcards.problem}, seeds {wildcards.seeds}"
+    script:
+        "../scripts/pool.py"
 
-    rule:
-        name:
-            stage
-        input:
-            asking(DATA_JOBS.inputs, stage),
-        output:
-            f"{OUTPUT}/{{study}}/data/{{problem}}/{{version}}/{stage}-{{run}}-seeds{{seeds}}.done.json",
-        log:
-            f"{LOGS}/{{study}}/{stage}-{{problem}}-{{version}}-{{run}}-seeds{{seeds}}.log",
-        priority: 10
-        # The filter is too quick for a queue, and a look at an unfinished sweep submits nothing.
-        localrule: stage == "filter" or SETTINGS.partial
-        conda:
-            ENV
-        resources:
-            **stage_resources(stage),
-        params:
-            task=asking(DATA_JOBS.task, stage),
-        message:
-            "{params.task}"
-        script:
-            "../scripts/job.py"
 
-    engine.describe(stage, STAGES[stage].description)
+rule proxy:
+    """Train Φ0, whose output stands in for the distance to an unknown boundary."""
+    input:
+        asking(DATA_JOBS.inputs, "proxy"),
+    output:
+        f"{DATA}/proxy-{{run}}-seeds{{seeds}}.done.json",
+    log:
+        f"{LOGS}/{{study}}/proxy-{{problem}}-{{version}}-{{run}}-seeds{{seeds}}.log",
+    priority: 10
+    localrule: SETTINGS.partial
+    conda:
+        ENV
+    resources:
+        **stage_resources("proxy"),
+    message:
+        "Training Φ0 for {wildcards.problem}, seeds {wildcards.seeds}"
+    script:
+        "../scripts/proxy.py"
+
+
+rule filter:
+    """Decide up to which γ each point survives."""
+    input:
+        asking(DATA_JOBS.inputs, "filter"),
+    output:
+        f"{DATA}/filter-{{run}}-seeds{{seeds}}.done.json",
+    log:
+        f"{LOGS}/{{study}}/filter-{{problem}}-{{version}}-{{run}}-seeds{{seeds}}.log",
+    priority: 10
+    localrule: True  # too quick for a queue
+    conda:
+        ENV
+    message:
+        "Filtering {wildcards.problem}, seeds {wildcards.seeds}"
+    script:
+        "../scripts/filter.py"

@@ -3,16 +3,21 @@
 import atexit
 import gc
 import logging
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import joblib
 import relurates_cluster
 from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
+from snakemake.settings.enums import RerunTrigger
 from snakemake.utils import available_cpu_count
 from snakemake_interface_logger_plugins.common import LogEvent
+
+RULES = Path(__file__).resolve().parent
 
 _made: dict[tuple[int, str], Any] = {}
 
@@ -93,27 +98,38 @@ class Engine:
         name = self.modifier.avail_rulename(name) and self.modifier.modify_rulename(name)
         return self.workflow.get_rule(name) if name and self.workflow.is_rule(name) else None
 
-    def describe(self, name: str, description: str) -> None:
-        """Give a rule that a loop defines its own text for `--list-rules`."""
-        if rule := self.rule(name):
-            rule.docstring = description
+    def own_rules(self) -> list[Any]:
+        return [rule for rule in self.workflow.rules if Path(str(rule.basedir)).resolve() == RULES]
 
-    def request_cards(self, rule_names: list[str], uses_card: Callable[[str, Any], bool]) -> None:
-        """Call this once the rules are read. `uses_card` takes a rule's name and a job's wildcards."""
-        for name in rule_names:
-            if (rule := self.rule(name)) and "relurates_cards" not in rule.resources:
-                if name == "train":
+    def request_cards(self, studies: dict[str, str], uses_card: Callable[[str, Any], bool]) -> None:
+        """Call this once the rules are read. `studies` has that of each rule whose jobs may use a card."""
+        uses = {self.rule(name): partial(uses_card, study) for name, study in studies.items()}
+        for rule in self.own_rules():
+            if "relurates_cards" not in rule.resources:
+                if rule is self.rule("train"):
                     self.wants_card = relurates_cluster.wants_card(rule)
-                relurates_cluster.request_card(rule, partial(uses_card, name))
+                relurates_cluster.request_card(rule, uses.get(rule, lambda wildcards: False))
                 rule.resources["relurates_cards"] = None  # a module's files are read more than once
+
+    def stop_at_stages(self, stages: dict[str, tuple[list[str], str]]) -> None:
+        """A rule with wildcards can be no target. So read `snakemake proxy` as `snakemake --until proxy`."""
+        asked = self.workflow.dag_settings
+        own_names = {rule.name: name for name in stages if (rule := self.rule(name))}
+        named = {name: own for name, own in own_names.items() if asked and name in asked.targets}
+        if not named:
+            return
+        if named.keys() != set(asked.targets):
+            words = " ".join(named)
+            sys.exit(f"Error: ask for `{words}` without other targets, or for those with `--until {words}`.")
+        last = [self.rule(name) for own in named.values() for name in stages[own][0]]
+        asked.until = {*asked.until, *(rule.name for rule in last if rule)}
+        asked.targets = {self.modifier.modify_rulename(stages[own][1]) for own in named.values()}
+        if asked.forcetargets:
+            asked.forcerun = {*asked.forcerun, *named}
+            asked.forcetargets = False
 
     def pass_sigterm_on(self) -> None:
         relurates_cluster.pass_sigterm_on(self.cancels_on_sigterm)
-
-    def mend_slurm_executor(self) -> None:
-        """If that is the one in use, which is known only once the rules are read."""
-        if self.executes and self.workflow.executor_plugin.name == "slurm":
-            relurates_cluster.notice_lost_jobs()
 
     @property
     def only_touches(self) -> bool:
@@ -122,9 +138,42 @@ class Engine:
     def cancels_on_sigterm(self) -> bool:
         return self.is_planner and self.workflow.non_local_exec and not self.is_module
 
-    def force(self, name: str) -> None:
-        """Run a rule although its outputs exist. Snakemake would not make a missing input for it."""
-        self.workflow.dag.forcerules.add(self.rule(name))
+    @property
+    def on_cluster(self) -> bool:
+        workflow = self.workflow
+        # In a dry run, the only trace of a cluster's executor is that Snakemake would have used threads for it.
+        is_dry = workflow.dryrun and workflow.execution_settings.use_threads
+        return bool(workflow.non_local_exec or workflow.remote_exec or is_dry)
+
+    def prepare(self) -> None:
+        """What has to wait until the rules are read, when the executor is known."""
+        if self.executes and self.workflow.executor_plugin.name == "slurm":
+            relurates_cluster.notice_lost_jobs()
+        if not self.is_planner:
+            return
+        self.distrust_unrecorded()
+        if not self.is_module:
+            self.workflow.dag_settings.rerun_triggers = {*self.workflow.rerun_triggers, RerunTrigger.PARAMS}
+            if not self.on_cluster and (self.workflow.resource_settings.cores or 0) > joblib.cpu_count():
+                self.workflow.register_resource("_cores", joblib.cpu_count())  # more jobs would only take memory
+
+    def force(self, path: str) -> None:
+        """Run the job that makes this file, although the file exists."""
+        self.workflow.dag.forcefiles.add(path)
+
+    def distrust_unrecorded(self) -> None:
+        """Snakemake takes a table or figure for good if it has no record of its params, or if it has been replaced."""
+        steps = [rule for rule in self.own_rules() if rule.params and not rule.has_wildcards()]
+        for path in [path for rule in steps for path in rule.output if Path(path).exists()]:
+            record = self.workflow.persistence.metadata(path)
+            if not (record and record.endtime == Path(path).stat().st_mtime):
+                self.force(path)
+
+    def earlier_receipts(self, output: str) -> list[str]:
+        """Without this workflow's profile, Snakemake runs a job again if its inputs are not the same files."""
+        record = self.workflow.persistence.metadata(output)
+        earlier = (record and record.input) or []
+        return [path for path in earlier if path.endswith(".done.json") and Path(path).exists()]
 
     def built_files(self) -> set[str]:
         return {str(path) for job in self.workflow.dag.jobs for path in job.output}
@@ -141,16 +190,14 @@ class Engine:
 
         asked = workflow.dag_settings
         execution = workflow.execution_settings
-        # In a dry run, the only trace of a cluster's executor is that Snakemake would have used threads for it.
-        on_cluster = workflow.non_local_exec or workflow.remote_exec or (workflow.dryrun and execution.use_threads)
         limits = workflow.resource_settings
-        jobs = [limits.nodes] if on_cluster else [limits.nodes, limits.cores]
+        jobs = [limits.nodes] if self.on_cluster else [limits.nodes, limits.cores]
         return {
             "targets": in_own_names(asked.targets),
             "forced": in_own_names({*asked.forcerun, *(asked.targets if asked.forcetargets else [])}),
             "forces_all": asked.forceall,
             "wants_card": self.wants_card,
-            "on_cluster": bool(on_cluster),
+            "on_cluster": self.on_cluster,
             "jobs": min(filter(None, jobs), default=1),
             "latency_seconds": execution.latency_wait if execution else 0,
             "executes": self.executes,

@@ -5,12 +5,15 @@ import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import psutil
 from snakemake.resources import Resource
 from snakemake.scheduling.job_scheduler import JobScheduler
 
+# The endings of the names under which Snakemake runs this workflow's scripts.
+SCRIPTS = tuple(f".{script.name}" for script in Path(__file__).parents[1].glob("scripts/*.py"))
 # The resources through which the plugin allocates a card, and for those that are text, the part that does.
 CARD_PATTERNS = {
     "gpu": r"^(?!['\"]?0['\"]?$).+",
@@ -74,7 +77,7 @@ def pass_sigterm_on(is_stop_final: Callable[[], bool]) -> None:
     def stop_jobs(scheduler: JobScheduler, *arguments: Any) -> None:
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
-                if "".join(process.cmdline()[-1:]).endswith(".job.py"):
+                if "".join(process.cmdline()[-1:]).endswith(SCRIPTS):
                     process.send_signal(signal.SIGTERM)
         if is_stop_final():
             raise KeyboardInterrupt

@@ -22,8 +22,8 @@ def atomic(path: str | Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
     try:
         yield scratch
-        with scratch.open("rb") as written:
-            os.fsync(written.fileno())
+        with scratch.open("rb") as file:
+            os.fsync(file.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
@@ -47,6 +47,19 @@ def read_json(path: str | Path) -> Any:
             return json.load(file)
     except (FileNotFoundError, ValueError):
         return None
+
+
+def any_is_newer(paths: Iterable[str], other: str) -> bool:
+    """Whether one of the files was written after the `other`. One that is missing was not."""
+    return 0 < written(other) < max(map(written, paths), default=0)
+
+
+def written(path: str) -> int:
+    """When, in nanoseconds; 0 if there is no such file."""
+    try:
+        return os.stat(path).st_mtime_ns  # noqa: PTH116
+    except FileNotFoundError:
+        return 0
 
 
 def send_output_to(log: str | Path) -> None:

@@ -49,6 +49,12 @@ def fingerprint(*roots: str | type, follows: Callable[[str], bool] = lambda name
     return Fingerprint(frozenset(modules.values()))
 
 
+def script_fingerprint(path: Path) -> str:
+    """The same for a script outside the package."""
+    imports = filter(is_own_module, imported_names(ast.parse(path.read_bytes()), path.stem))
+    return digest(script_digest(path), fingerprint(*imports).value)
+
+
 @cache
 def read_module(name: str) -> Module:
     path = module_file(name)

@@ -15,7 +15,7 @@ from relurates.base.errors import InputError, worded
 from relurates.base.files import write_json, write_text
 from relurates.commands.curve_options import Options, parser
 from relurates.commands.folders import RECORD, Question, folders_for
-from relurates.run.config_files import THIS_FOLDER, over_default
+from relurates.run.config_files import THIS_FOLDER
 from relurates.run.direct import build, direct_run
 from relurates.run.occupancy import occupy
 from relurates.run.run import Run
@@ -54,12 +54,12 @@ def measure_curve(options: argparse.Namespace) -> None:
 
     with occupy(folder, alone=True):
         write_json(question.record(folder), folder / RECORD)
-        [source] = run.sources.values()
+        [source] = run.sources()
         config_file = write_config(values, source, folder)
         print(first_line(source, options.task), flush=True)
-        build(run)
+        files = build(run)
         study = run.studies["curve"]
-        print("\n".join(study.answer(tables_of(study, folder, run.outputs(run.steps.values())))))
+        print("\n".join(study.answer(tables_of(study, folder, files))))
     print(f"\nReport: {folder / 'report.html'}")
     print(f"Config: {config_file} (edit it, and run `relurates --configfile {shlex.quote(str(config_file))}`)")
 
@@ -68,11 +68,11 @@ def plan(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Any], Run
     """The config to write, and its run. Only the table tells whether --all-models applies."""
     cores = options.cores or joblib.cpu_count()
     values = config_values(options)
-    run = direct_run(over_default(values | {"results": folder}), cores)
-    [source] = run.sources.values()
+    run = direct_run(values | {"results": folder}, cores)
+    [source] = run.sources()
     if options.all_models and not source.facts["classes"]:
         values["curve"]["variants"] = {"default": {}} | {model: {"learner": {"kind": model}} for model in MODELS}
-        run = direct_run(over_default(values | {"results": folder}), cores)
+        run = direct_run(values | {"results": folder}, cores)
     return values, run
 
 

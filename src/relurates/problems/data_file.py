@@ -1,6 +1,8 @@
 """A file that a problem's data is made from."""
 
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -34,3 +36,13 @@ class DataFile:
         if self.read(self.path, str(self.path), self.is_code).digest != self.digest:
             advice = "Delete it, and run again." if self.is_download else "Run the same command again."
             raise ChangedError(f"{self.path} has changed since this run was planned. {advice}")
+
+
+@contextmanager
+def unchanged(files: Sequence[DataFile]) -> Iterator[None]:
+    """Fail if one of these files has changed before the block, or within it."""
+    for file in files:
+        file.verify()
+    yield
+    for file in files:
+        file.verify()

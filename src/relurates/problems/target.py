@@ -20,6 +20,7 @@ class Target(Problem):
 
     kind: str = "target"
     independent_cells = True
+    testing_keys = {"noise", "target_seed", "test_size"}
 
     target: str
     dim: int

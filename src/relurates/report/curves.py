@@ -12,7 +12,7 @@ from relurates.curves.measured import MeasuredCurves
 from relurates.report.page import Picture, render
 from relurates.report.sections import own_data_section
 from relurates.report.sentences import answer
-from relurates.report.texts import caption
+from relurates.report.texts import caption_file
 
 if TYPE_CHECKING:
     from relurates.plots.style import Drawing
@@ -55,4 +55,4 @@ class Curves(MeasuredCurves):
         return path
 
     def picture(self) -> Picture:
-        return Picture(FIGURE, caption(FIGURE), self.plot().png(dpi=250))
+        return Picture(FIGURE, caption_file(FIGURE).read_text("utf-8"), self.plot().png(dpi=250))

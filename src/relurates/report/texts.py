@@ -1,5 +1,6 @@
 """Fixed texts of the report, which planning a run reads too. It imports no large library."""
 
+import re
 from pathlib import Path
 
 from relurates.base.locations import WORKFLOW
@@ -9,9 +10,10 @@ TEMPLATE = Path(__file__).with_name("page.html")
 CAPTIONS = WORKFLOW / "workflow" / "report"
 
 
-def caption(name: str) -> str:
-    """Snakemake's own report shows the same."""
-    return (CAPTIONS / f"{name}.rst").read_text("utf-8")
+def caption_file(stem: str) -> Path:
+    """For both reports. A figure of the data, such as fig1_points_mnist, ends with its problem."""
+    of_data = re.match("fig[1-6]_[^_]+", stem)
+    return CAPTIONS / f"{of_data[0] if of_data else stem}.rst"
 
 
 def is_report(path: Path) -> bool:

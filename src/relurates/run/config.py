@@ -70,6 +70,10 @@ class Config(Section):
     def study(self, name: str) -> Study:
         return getattr(self, name)
 
+    def shown_settings(self) -> dict[str, Any]:
+        general = self.model_dump(mode="json", include={"results", "resources", "figures"})
+        return general | {name: self.study(name).shown_settings() for name in self.chosen_studies}
+
 
 def load_config(values: Mapping[str, Any]) -> Config:
     """Validate a parsed config file. The error names each bad key and says what it allows."""

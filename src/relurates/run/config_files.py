@@ -9,16 +9,16 @@ import yaml
 from relurates.base.errors import InputError
 from relurates.base.locations import WORKFLOW
 from relurates.base.validation import section_in
-from relurates.run.config import STUDIES, Config, load_config
+from relurates.run.config import STUDIES, Config
 
 DEFAULT_CONFIG = WORKFLOW / "config" / "config.yaml"
 FOLDER_CONFIG = Path("config/config.yaml")
 THIS_FOLDER = "<this folder>"
 
 
-def over_default(values: Mapping[str, Any]) -> Config:
+def over_default(values: Mapping[str, Any]) -> dict[str, Any]:
     """Lay values over the default config as Snakemake does: mappings merge, and lists replace."""
-    return load_config(merged(yaml.safe_load(DEFAULT_CONFIG.read_bytes()), values))
+    return merged(yaml.safe_load(DEFAULT_CONFIG.read_bytes()), values)
 
 
 def with_own_folder(values: Mapping[str, Any], files: Sequence[str | Path]) -> Mapping[str, Any]:

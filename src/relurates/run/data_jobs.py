@@ -1,20 +1,16 @@
-"""The jobs that prepare data. Their arguments are the wildcards of workflow/rules/data.smk.
+"""What the rules that prepare data ask of a run, and their work. The arguments are those rules' wildcards.
 
 One job takes a stage through many seeds, since starting Python and its libraries can take longer than a seed does.
 As with cells, its only declared output is a receipt.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from relurates.base.errors import ChangedError
-from relurates.base.files import wait_for_files, write_json
-from relurates.problems.download import MNIST_SHA256, MNIST_URL, download
-from relurates.problems.stages import STAGES
-from relurates.run.job import Task
+from relurates.base.files import wait_for_files
 from relurates.run.run import Run
 from relurates.sweep.packing import job_count, split
 from relurates.sweep.source import Prepared, Source
@@ -26,13 +22,8 @@ class DataJobs:
     receipts_by_seed: dict[tuple[Source, str], dict[int, str]] = field(default_factory=dict)
 
     def source(self, study: str, problem: str, version: str, **_: str) -> Source:
-        source = self.run.sources.get((study, problem))
-        if not (source and source.version == version):
-            raise ChangedError(
-                f"{problem}/{version} is not data of this config, its files and this code. If this is a queued job, "
-                "one of them has changed since this run was planned. Run the same command again."
-            )
-        return source
+        found = next((source for source in self.run.sources(study) if source.name == problem), None)
+        return as_planned(found, problem, version)
 
     def is_forced(self, source: Source, stage: str) -> bool:
         stages = source.problem.stages
@@ -42,28 +33,23 @@ class DataJobs:
         """A look reads a sweep's prepared data, but must never make it again."""
         files = [Prepared(source, stage, seed) for seed in range(source.problem.seeds)]
         own = [file for file in files if Path(file.path).is_relative_to(self.run.folder)]
-        return [file.seed for file in own if self.is_forced(source, stage) or not file.is_whole]
+        return [file.seed for file in own if self.is_forced(source, stage) or not file.is_ready]
 
     def plan(self, source: Source, stage: str) -> dict[int, str]:
         """The receipt of the job that prepares each open seed. Its name tells a cluster node what to do."""
         if (source, stage) not in self.receipts_by_seed:
             seeds = self.open_seeds(source, stage) if self.run.name else []
+            jobs = job_count(len(seeds) * source.preparation_seconds(stage), self.run.machine())
             receipts: dict[int, str] = {}
-            for own in split(seeds, math.ceil(len(seeds) / self.job_count(source, stage, len(seeds)))):
+            for own in split(seeds, math.ceil(len(seeds) / jobs)):
                 name = f"{own[0]}-{own[-1]}{'-again' if self.is_forced(source, stage) else ''}"
-                receipts |= dict.fromkeys(own, self.receipt(source, stage, self.run.name, name))
+                receipts |= dict.fromkeys(own, self.receipt(source, stage, name))
             self.receipts_by_seed[source, stage] = receipts
         return self.receipts_by_seed[source, stage]
 
-    def job_count(self, source: Source, stage: str, seeds: int) -> int:
-        """Each job imports its libraries anew, so there are no more than the run's other studies leave cores for."""
-        machine = self.run.machine()
-        share = math.ceil(machine.workers / len(self.run.config.chosen_studies))
-        return min(share, job_count(seeds * source.preparation_seconds(stage), machine))
-
-    def receipt(self, source: Source, stage: str, run: str | None, seeds: str) -> str:
+    def receipt(self, source: Source, stage: str, seeds: str) -> str:
         folder = f"{self.run.folder}/{source.study}/data/{source.name}/{source.version}"
-        return f"{folder}/{stage}-{run}-seeds{seeds}.done.json"
+        return f"{folder}/{stage}-{self.run.name}-seeds{seeds}.done.json"
 
     def minutes(self, stage: str, attempt: int, seeds: str, **wildcards: str) -> int:
         seconds = len(seed_range(seeds)) * self.source(**wildcards).preparation_seconds(stage)
@@ -82,16 +68,6 @@ class DataJobs:
             return [str(path) for path in downloads if path.is_relative_to(self.run.folder)]
         return self.receipts(earlier_files(source, stage, seed_range(seeds)))
 
-    def task(self, stage: str, run: str, seeds: str, **wildcards: str) -> Task:
-        source = self.source(**wildcards)
-        numbers = seed_range(seeds)
-        receipt = self.receipt(source, stage, run, seeds)
-        work = partial(prepare, source, stage, numbers, "again" in seeds, self.run.request.latency_seconds, receipt)
-        return Task(f"{STAGES[stage].activity} {source.name}, seeds {numbers[0]} to {numbers[-1]}", work)
-
-    def download_task(self) -> Task:
-        return Task("MNIST", partial(download, MNIST_URL, MNIST_SHA256, self.run.folder / "downloads" / "mnist.npz"))
-
 
 def seed_range(seeds: str) -> range:
     first, last, *_ = seeds.split("-")
@@ -103,9 +79,19 @@ def earlier_files(source: Source, stage: str, seeds: Iterable[int]) -> list[Prep
     return [Prepared(source, earlier, seed) for earlier in stages[: stages.index(stage)] for seed in seeds]
 
 
-def prepare(source: Source, stage: str, seeds: Sequence[int], again: bool, latency: float, receipt: str) -> None:
-    seeds = [seed for seed in seeds if again or not Prepared(source, stage, seed).is_whole]
-    wait_for_files([file.path for file in earlier_files(source, stage, seeds)], latency)
-    for seed in seeds:
+def as_planned(source: Source | None, problem: str, version: str) -> Source:
+    if not (source and source.version == version):
+        raise ChangedError(
+            f"the data of {problem} is not that of this config, its files and this code. One of them has changed since "
+            "this run was planned. Run the same command again."
+        )
+    return source
+
+
+def prepare(source: Source, stage: str, seeds: str, latency: float) -> list[int]:
+    """Returns the seeds that no earlier attempt had prepared."""
+    left = [seed for seed in seed_range(seeds) if "again" in seeds or not Prepared(source, stage, seed).is_ready]
+    wait_for_files([file.path for file in earlier_files(source, stage, left)], latency)
+    for seed in left:
         source.prepare(stage, seed)
-    write_json({"seeds": seeds}, receipt)
+    return left

@@ -1,30 +1,55 @@
-"""A run without Snakemake: the same cells and steps as its rules, from one process."""
+"""The curve study without Snakemake: the same cells, tables and figure as its rules, from one process."""
 
-from relurates.run.cell_jobs import CellJobs
-from relurates.run.config import Config
-from relurates.run.data_jobs import DataJobs
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from relurates.base.imports import importing
+from relurates.run.config import load_config
+from relurates.run.config_files import over_default
 from relurates.run.request import Request
 from relurates.run.run import Run
-from relurates.run.step_jobs import StepJobs
+from relurates.studies.learning.study import describe
 from relurates.sweep.local_pool import compute_here
 from relurates.sweep.store import is_finished
 
 
-def direct_run(config: Config, cores: int) -> Run:
-    """Plan the config's `studies`. This writes nothing."""
-    return Run(config, lambda: Request(jobs=cores), studies=config.chosen_studies)
+def direct_run(values: Mapping[str, Any], cores: int) -> Run:
+    """Plan the study of a config with these values. This writes nothing."""
+    return Run(load_config(over_default(values)), lambda: Request(jobs=cores), studies=["curve"])
 
 
-def build(run: Run) -> None:
-    """Compute the cells that are missing, and then the tables, figures and report that are out of date."""
-    for source in run.sources.values():
+def build(run: Run) -> list[Path]:
+    """Compute the cells that are missing, and write the report. Returns the study's tables and figures."""
+    for source in run.sources():
         source.keep_facts()
     machine = run.machine()
-    for study, cells in run.cells.items():
-        pending = {cell.path: cell for cell in cells if not is_finished(cell, machine)}
-        compute_here(list(pending.values()), machine, run.folder / "logs" / study / "workers.log")
+    pending = {cell.path: cell for cell in run.cells["curve"] if not is_finished(cell, machine)}
+    compute_here(list(pending.values()), machine, run.folder / "logs/curve/workers.log")
+    shutil.rmtree(run.folder / ".stamps", ignore_errors=True)  # which speak of the files that these replace
+    return write_outputs(run)
 
-    step_jobs = StepJobs(run, CellJobs(run, DataJobs(run)))
-    for planned in map(step_jobs.planned, run.steps):
-        if not planned.is_up_to_date():
-            planned.run()
+
+def write_outputs(run: Run) -> list[Path]:
+    with importing():  # only now, so that the workers have started
+        from relurates.base.csv_files import read_csv
+        from relurates.plots.style import set_style
+        from relurates.run import page
+        from relurates.run.outputs import save
+        from relurates.studies.curve.tables import rate_tables
+        from relurates.studies.learning.panels import draw
+        from relurates.studies.learning.tables import split_cells
+        from relurates.sweep.gather import gather
+
+    study = run.config.curve
+    cells = run.cells["curve"]
+    folder = run.folder / "curve"
+    rows, environments = gather(cells, study.columns)
+    files = save([*split_cells(rows, describe(cells)), ("environments.csv", environments)], folder)
+    tables = {name: read_csv(folder / f"{name}.csv") for name in ("cells", "yardsticks")}
+    files += save(rate_tables(study.analysis, **tables), folder)
+    set_style(run.config.figures)
+    files += save(draw(study.analysis, {}, **tables), folder)
+    save(page.write(run.config, run.folder, files), run.folder)
+    return files

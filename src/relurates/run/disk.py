@@ -15,10 +15,10 @@ MODEL_FRAME_BYTES = 25_000
 
 def disk_needs(study: Study, sweep: Sweep) -> Counter[str]:
     """Bytes by their use. The size of a model that is not a dense network is unknown, and is left out."""
-    admitted = [cell for batch in sweep.batches.values() for stack in batch.admitted for cell in stack]
-    prepared = {file for cell in sweep.pending for file in cell.inputs}
-    unprepared = [file for file in prepared if not file.is_whole]
-    states = [batch.state_bytes for batch in sweep.batches.values()]
+    admitted = [cell for batch in sweep.jobs for stack in batch.admitted for cell in stack]
+    prepared = {file for cell in sweep.pending.values() for file in cell.inputs}
+    unprepared = [file for file in prepared if not file.is_ready]
+    states = [batch.state_bytes for batch in sweep.jobs for _ in range(batch.threads)]
     return Counter(
         {
             "prepared data": sum(file.source.stage_bytes[file.stage] for file in unprepared),

@@ -1,27 +1,26 @@
 """Put the studies' sections and figures into report.html."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from relurates.base.csv_files import read_csv
 from relurates.report.page import Picture, render
-from relurates.studies.study import Study
+from relurates.report.texts import caption_file
+from relurates.run.config import Config
 
 
-def write(
-    studies: Sequence[Study], folder: Path, tables: Sequence[str], captions: Mapping[str, str], settings: dict[str, Any]
-) -> Iterator[tuple[str, str]]:
-    """`tables` and the keys of `captions` are the studies' CSV and PNG files."""
+def write(config: Config, folder: Path, files: Sequence[Path]) -> Iterator[tuple[str, str]]:
+    """`files` are the studies' outputs in this folder. Their figures are shown in that order."""
     sections = []
-    for study in studies:
-        own = f"{study.name}/"
-        frames = {Path(path).stem: read_csv(folder / path) for path in tables if path.startswith(own)}
-        pictures = [
-            Picture(Path(path).stem, caption, (folder / path).read_bytes())
-            for path, caption in captions.items()
-            if path.startswith(own)
-        ]
-        sections.append(replace(study.section(frames), pictures=pictures, environments=frames["environments"]))
-    yield "report.html", render(sections, settings)
+    for name in config.chosen_studies:
+        own = [path for path in files if path.is_relative_to(folder / name)]
+        frames = {path.stem: read_csv(path) for path in own if path.suffix == ".csv"}
+        pictures = [picture(path) for path in own if path.suffix == ".png"]
+        section = config.study(name).section(frames)
+        sections.append(replace(section, pictures=pictures, environments=frames["environments"]))
+    yield "report.html", render(sections, config.shown_settings())
+
+
+def picture(path: Path) -> Picture:
+    return Picture(path.stem, caption_file(path.stem).read_text("utf-8"), path.read_bytes())

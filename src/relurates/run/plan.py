@@ -22,8 +22,7 @@ def plan(sweeps: Sequence[tuple[Study, Sweep]]) -> str:
 
 def cost_table(sweep: Sweep) -> str:
     """A row for each group of cells, without the columns that stay empty."""
-    pending = {cell.path for cell in sweep.pending}
-    rows = [group_row(group, sweep, pending) for group in grouped(sweep.cells, lambda cell: str(cell.group))]
+    rows = [group_row(group, sweep) for group in grouped(sweep.cells, lambda cell: str(cell.group))]
     columns = [name for name in rows[0] if any(row[name] != "" for row in rows)]
     alignment = ["left" if name in (columns[0], "skipped") else "right" for name in columns]
     return tabulate(
@@ -31,12 +30,12 @@ def cost_table(sweep: Sweep) -> str:
     )
 
 
-def group_row(cells: list[Cell], sweep: Sweep, pending: set[str]) -> dict[str, Any]:
+def group_row(cells: list[Cell], sweep: Sweep) -> dict[str, Any]:
     """Sizes and times are those of the cells that are not skipped."""
     machines = {cell.path: cell.placed(sweep.machine) for cell in cells}
     admitted = [cell for cell in cells if machines[cell.path].admits(cell.cost)]
     skipped = [cell for cell in cells if not machines[cell.path].admits(cell.cost)]
-    to_do = [cell for cell in admitted if cell.path in pending]
+    to_do = [cell for cell in admitted if cell.path in sweep.pending]
     needs = [machines[cell.path].needs(cell.cost) for cell in admitted]
     widest = max((cell.cost for cell in admitted), key=lambda cost: cost.width, default=None)
     return cells[0].group | {
@@ -67,15 +66,15 @@ def describe_skipped(cells: list[Cell], machine: Machine) -> str:
 def totals(sweep: Sweep) -> str:
     """The jobs that a run would start now, in words."""
     to_do = f"{len(sweep.pending):,} of {len(sweep.by_path):,} cells to do"
-    if not sweep.batches:
+    if not sweep.jobs:
         return f"{to_do}."
     shares = []
-    for batches in grouped(sweep.batches.values(), lambda batch: batch.machine.gpu):
+    for batches in grouped(sweep.jobs, lambda batch: batch.machine.gpu):
         hours = sum(batch.seconds for batch in batches) / 3600
         unit = "GPU" if batches[0].machine.gpu else "core"
         shares.append(f"{len(batches):,} {'job' if len(batches) == 1 else 'jobs'} of about {hours:,.2f} {unit}-hours")
-    peak = max(batch.memory for batch in sweep.batches.values())
+    peak = max(batch.memory for batch in sweep.jobs)
     return (
-        f"{to_do} in {' and '.join(shares)}, and {peak / GB:.2f} GB for the largest job "
+        f"{to_do} in {' and '.join(shares)}, and {peak / GB:.2f} GB for the largest process "
         f"under a limit of {sweep.machine.memory / GB:.3g} GB."
     )

@@ -2,37 +2,40 @@
 
 import sys
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from threading import Event, Thread
 from typing import NamedTuple
 
+from relurates.base.files import written
 from relurates.base.progress import Bar, Lines, progress_display, with_time_left
 from relurates.sweep.batch import Batch, stack_seconds
 from relurates.sweep.cell import Cell
-from relurates.sweep.store import modified
+from relurates.sweep.packing import by_queue
 from relurates.sweep.sweep import Sweep
 
 # What a job takes apart from its cells: starting Python, and then preparing data or drawing.
 JOB_SECONDS = 2
+# Only so many cells at the front of a queue can be in hand, and are looked for.
+IN_HAND = 64
 
 
 class Waiting(NamedTuple):
     cell: Cell
     seconds: float
-    replaces: int | None  # the time of the file that was there before
+    replaces: int  # the time of the file that was there before
 
     def is_done(self) -> bool:
-        return modified(self.cell) != self.replaces
+        return written(self.cell.path) != self.replaces
 
 
-def queue_of(batch: Batch) -> deque[Waiting]:
+def queues_of(batch: Batch) -> Iterator[list[Waiting]]:
     """The batch's cells in the order of work."""
-    queue: deque[Waiting] = deque()
-    for stack in batch.stacks:
-        seconds = stack_seconds(stack, batch.machine) / len(stack)
-        queue += [Waiting(cell, seconds, modified(cell)) for cell in stack]
-    return queue
+    for stacks in by_queue(batch):
+        queue = []
+        for stack in stacks:
+            seconds = stack_seconds(stack, batch.machine) / len(stack)
+            queue += [Waiting(cell, seconds, written(cell.path)) for cell in stack]
+        yield queue
 
 
 class Progress:
@@ -46,7 +49,7 @@ class Progress:
         self.display: Bar | Lines | None = None
 
     def start(self, jobs: int) -> None:
-        self.queues = [queue_of(batch) for sweep in self.sweeps() for batch in sweep.batches.values()]
+        self.queues = [queue for sweep in self.sweeps() for batch in sweep.jobs for queue in queues_of(batch)]
         self.jobs = jobs
         self.cells = sum(map(len, self.queues))
         self.seconds = JOB_SECONDS * jobs + sum(waiting.seconds for queue in self.queues for waiting in queue)
@@ -67,10 +70,9 @@ class Progress:
     def state(self) -> tuple[float, str]:
         """The share of the work that is done, and the same in words."""
         for queue in self.queues:
-            while queue and queue[0].is_done():
-                self.cell_seconds_done += queue.popleft().seconds
-            while queue and queue[-1].is_done():  # by a job that helps
-                self.cell_seconds_done += queue.pop().seconds
+            while done := [waiting for waiting in queue[:IN_HAND] if waiting.is_done()]:
+                self.cell_seconds_done += sum(waiting.seconds for waiting in done)
+                queue[:IN_HAND] = [waiting for waiting in queue[:IN_HAND] if waiting not in done]
         share = min(1, (self.cell_seconds_done + JOB_SECONDS * self.jobs_done) / self.seconds)
         counts = f"{self.cells - sum(map(len, self.queues)):,} of {self.cells:,} cells, " if self.cells else ""
         counts += f"{self.jobs_done} of {self.jobs} jobs"

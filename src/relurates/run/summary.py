@@ -35,7 +35,7 @@ def closing_summary(studies: Iterable[Study], folder: Path, built: Collection[st
     return "".join(f"{line}\n" for line in [*details, *findings, *([""] if places else []), *places])
 
 
-def tables_of(study: Study, folder: Path, built: Collection[str]) -> Tables:
+def tables_of(study: Study, folder: Path, built: Collection[str | Path]) -> Tables:
     paths = [path for path in map(Path, built) if path.parent == folder / study.name and path.suffix == ".csv"]
     return {path.stem: read_csv(path) for path in paths}
 

@@ -12,7 +12,7 @@ import pandas as pd
 from relurates.base.csv_files import read_csv
 from relurates.base.errors import InputError
 from relurates.sweep.gather import with_whole_counts
-from relurates.sweep.stamps import Stamp, read_stamps
+from relurates.sweep.stamps import is_of_last_config, read_stamps
 from relurates.sweep.store import read_record, result_rows
 
 DETAILS = ("format", "settings", "revisions", "versions")
@@ -42,11 +42,10 @@ def load_results(
     results = {}
     left_out = []
     for study in wanted:
-        own = [stamp for stamp in stamps if stamp.files[0].startswith(f"{study}/")]
-        config = latest_config(stamps if studies is None else own)
+        own = [stamp for stamp in stamps if any(file.startswith(f"{study}/") for file in stamp["files"])]
         tables = {}
         for path in sorted((folder / study).glob("[!.]*.csv")):
-            if is_of(config, f"{study}/{path.name}", own):
+            if is_of_last_config(f"{study}/{path.name}", stamps if studies is None else own):
                 tables[path.stem] = read_csv(path)
             else:
                 left_out.append(f"{study}/{path.name}")
@@ -56,21 +55,6 @@ def load_results(
         advice = "Name a study in `studies` to load it as it was last built."
         warnings.warn(f"Left out as made by another config: {', '.join(left_out)}. {advice}", stacklevel=2)
     return results
-
-
-def latest_config(stamps: list[Stamp]) -> dict[str, str]:
-    latest = max((stamp for stamp in stamps if stamp.time), key=lambda stamp: stamp.time or 0, default=None)
-    return latest.config if latest else {}
-
-
-def is_of(config: dict[str, str], table: str, study_stamps: list[Stamp]) -> bool:
-    """Whether this config would make the table as it is. Without any record of that, it is taken to."""
-    if table not in config:
-        return True
-    for stamp in study_stamps:
-        if table in stamp.files:
-            return stamp.config[table] == config[table]
-    return not any(stamp.time for stamp in study_stamps)
 
 
 def load_cells(results: str | Path = "results") -> pd.DataFrame:

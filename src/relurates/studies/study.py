@@ -1,14 +1,12 @@
-"""The contract of a study: its cells, the steps that make tables and figures of them, and its sentences."""
+"""The contract of a study: its cells, and what it says of their tables."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from relurates.base.digests import digest
 from relurates.base.settings import Section
-from relurates.studies.step import Output, Step
 from relurates.sweep.cell import Cell
-from relurates.sweep.identity import hashed_keys
 from relurates.sweep.machine import Machine
 from relurates.sweep.places import Places
 
@@ -31,24 +29,24 @@ class Study(Section, ABC):
 
     name: ClassVar[str]
     question: ClassVar[str]
-    # The rule that computes its cells, and the word for that in messages.
+    # The rule that computes its cells.
     cell_rule: ClassVar[str]
-    activity: ClassVar[str]
     # Whether its cells follow resources.device. Those of other studies stay on CPUs.
     uses_gpu: ClassVar[bool] = False
     # About how much disk the result file of one cell takes.
     cell_bytes: ClassVar[int] = 4096
     # The columns that cells.csv always has.
     columns: ClassVar[list[str]]
-    # Keys that decide no row of cells.csv.
-    analysis_keys: ClassVar[set[str]] = set()
 
     @abstractmethod
     def cells(self, places: Places) -> list[Cell]: ...
 
-    @abstractmethod
-    def steps(self, cells: list[Cell]) -> list[Step]:
-        """Each after those whose tables it reads."""
+    def versions(self, cells: list[Cell]) -> dict[str, str]:
+        """A hash of the settings and data that decide its tables: under its name, or for some under their own path."""
+        settings = self.as_used().model_dump(mode="json", exclude={"precision"})
+        sources = dict.fromkeys(cell.source for cell in cells)
+        facts = [source.description for source in sources if source]
+        return {self.name: digest(settings, facts, [cell.path.split("/")[-3:] for cell in cells])}
 
     @property
     def cpu_rule(self) -> str:
@@ -119,48 +117,3 @@ class Study(Section, ABC):
     def troubles(self, cells: "pd.DataFrame") -> "pd.Series":
         """For each cell without a sound result, the reason."""
         return cells["reason"].astype(object)
-
-    def gathering(self, *more_tables: str) -> Step:
-        """The step that every study starts with. Its function is `cell_tables` in the study's `tables.py`."""
-        return Step(
-            name=f"{self.name}_cells",
-            description="Gather the cells' result files.",
-            function=f"relurates.studies.{self.name}.tables:cell_tables",
-            makes=[*self.tables("cells.csv", *more_tables), Output(f"{self.name}/environments.csv")],
-            gathers=True,
-            settings=hashed_keys(self.as_used(), exclude=self.analysis_keys),
-        )
-
-    def fitting(self) -> Step:
-        """The usual second step: `rate_tables` in the study's `tables.py`."""
-        return Step(
-            name=f"{self.name}_rates",
-            description="Fit each curve's slope.",
-            function=f"relurates.studies.{self.name}.tables:rate_tables",
-            reads=self.inputs("cells"),
-            makes=self.tables("rates.csv"),
-        )
-
-    def drawing(self, *stems: str) -> Step:
-        """The usual last step: `draw` in the study's `figures.py`."""
-        return Step(
-            name=f"{self.name}_figures",
-            description="Draw the curves beside the theory's slopes.",
-            function=f"relurates.studies.{self.name}.figures:draw",
-            reads=self.inputs("cells"),
-            makes=self.figures(*stems),
-        )
-
-    def inputs(self, *stems: str) -> dict[str, str]:
-        return {stem: f"{self.name}/{stem}.csv" for stem in stems}
-
-    def tables(self, *names: str) -> list[Output]:
-        return [Output(f"{self.name}/{name}", caption=Path(name).stem) for name in names]
-
-    def figures(self, *stems: str, caption: str | None = None, section: str = "rates") -> list[Output]:
-        """Each figure's two files. By default, its caption has its name."""
-        outputs = []
-        for stem in stems:
-            outputs.append(Output(f"{self.name}/figures/{stem}.png", caption or stem, section))
-            outputs.append(Output(f"{self.name}/figures/{stem}.pdf"))
-        return outputs

@@ -12,6 +12,7 @@ from relurates.sweep.source import Prepared
 Stack = list[Cell]
 
 PROGRAM_BYTES = 8 * 10**6  # a process keeps each program that it has compiled
+MAX_PROGRAMS = 80  # for one process
 
 
 @dataclass
@@ -20,14 +21,21 @@ class Batch:
 
     machine: Machine
     stacks: list[Stack] = field(default_factory=list)
+    workers: int = 0  # of the local pool; with none, the job's own process computes them
 
     def __str__(self) -> str:
         cells = self.cells
-        return str(cells[0]) if len(cells) == 1 else f"{len(cells)} cells, about {duration(self.seconds)}"
+        return (
+            str(cells[0]) if len(cells) == 1 else f"{len(cells)} cells, about {duration(self.seconds / self.threads)}"
+        )
 
     @property
     def cells(self) -> list[Cell]:
         return [cell for stack in self.stacks for cell in stack]
+
+    @property
+    def threads(self) -> int:
+        return self.workers or 1
 
     @property
     def process(self) -> str:
@@ -54,10 +62,10 @@ class Batch:
 
     @property
     def memory(self) -> int:
-        """Bytes of the host."""
+        """Bytes of the host, for each process that computes."""
         needed = [self.machine.needs(stack[0].cost, len(stack))["memory"] for stack in self.admitted]
         idle = max(stack[0].cost.process for stack in self.stacks)
-        return max([idle, *needed]) + PROGRAM_BYTES * len(self.compile_seconds)
+        return max([idle, *needed]) + PROGRAM_BYTES * min(len(self.compile_seconds), MAX_PROGRAMS)
 
     @property
     def state_bytes(self) -> int:
@@ -67,7 +75,7 @@ class Batch:
     def memory_request(self, attempt: int) -> int:
         """Megabytes. A cluster kills a job that exceeds its request, so there it has room and grows."""
         if not self.machine.cluster:
-            return min(self.memory, self.machine.memory) // 10**6
+            return min(self.threads * self.memory, self.machine.memory) // 10**6
         first = 1.1 * self.memory / 10**6 + 500
         return math.ceil(first * (1 + (attempt - 1) / 2))
 

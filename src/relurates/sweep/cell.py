@@ -45,6 +45,12 @@ class Cell(ABC):
     def compute(cls, stack: Sequence[Self], checkpoints: Sequence[Checkpoint]) -> Iterable[Result]:
         """The result of each cell of a stack, in order. A result with `rows` stands for several rows of cells.csv."""
 
+    @property
+    def name(self) -> str:
+        """Its path within the study's cells, without the hash."""
+        *_, folder, _, file = self.path.split("/")
+        return f"{folder}/{file}"
+
     def placed(self, machine: Machine) -> Machine:
         """The machine as this cell uses it: with its GPU, or without."""
         return machine.without_gpu
@@ -102,6 +108,11 @@ class Cell(ABC):
     @property
     def model(self) -> str | None:
         """Where its fitted model is to be saved, if it is."""
+        return None
+
+    @property
+    def saved_model(self) -> str | None:
+        """That file, once it is there."""
         return None
 
     def __str__(self) -> str:

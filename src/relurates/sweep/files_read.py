@@ -1,5 +1,6 @@
-"""The user's files that a learner's fits have read. A cell records them, and is current only while they match."""
+"""The user's files that their own code has read. A cell records them, and is current only while they match."""
 
+import ast
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +11,6 @@ from pathlib import Path
 
 from relurates.base.errors import InputError
 from relurates.problems.data_file import DataFile
-from relurates.problems.user_code import named_files
 from relurates.problems.watching import watching_files
 
 # By path, as seen from the folder of the run. A file that changed while it may have been in use has None.
@@ -19,7 +19,7 @@ Digests = dict[str, str | None]
 
 @dataclass
 class FilesRead:
-    """All that one learner has read in this process, since a fit may use what an earlier one imported or kept."""
+    """All that one learner or boundary has read in this process, since a call may use what an earlier one kept."""
 
     digests: dict[Path, str | None] = field(default_factory=dict)
     written: set[Path] = field(default_factory=set)
@@ -38,7 +38,7 @@ class FilesRead:
                 self.digests[path] = None if has_changed else present_digest(path)
 
     def apart_from(self, planned: Iterable[Path]) -> Digests:
-        """What the learner has written itself, such as a log, does not count either."""
+        """What the code has written itself, such as a log, does not count either."""
         left_out = self.written | {path.resolve() for path in planned}
         return {
             os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path): digest
@@ -48,8 +48,19 @@ class FilesRead:
 
 
 @cache
-def files_read(process: str) -> FilesRead:
+def files_read(owner: str) -> FilesRead:
     return FilesRead()
+
+
+def named_files(module: Path) -> list[Path]:
+    """The files that a module's strings name. Python does not see a library open them in compiled code."""
+    try:
+        nodes = ast.walk(ast.parse(module.read_bytes()))
+    except SyntaxError:
+        return []  # hashing the module reports this
+    strings = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    candidates = [folder / string for string in strings for folder in (Path(), module.parent)]
+    return [path.resolve() for path in candidates if os.path.isfile(path)]  # noqa: PTH113 (any string is safe here)
 
 
 def are_unchanged(digests: Mapping[str, str | None]) -> bool:

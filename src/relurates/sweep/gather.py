@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 
@@ -29,8 +28,8 @@ def gather(cells: Sequence[Cell], columns: Sequence[str], is_look: bool = False)
         if record:
             own["device"] = record["device"]
             environments[("device", record["device"]), *record["versions"].items()] += 1
-        if cell.model and Path(cell.model).exists():
-            own["model_file" if "model" in cell.parameters else "model"] = cell.model
+        if model := cell.saved_model:
+            own["model_file" if "model" in cell.parameters else "model"] = model
         rows += [row | own for row in result_rows({"rows": cell.blank_rows()} | result)]
     frame = pd.DataFrame(rows)
     frame = frame.reindex(columns=list(dict.fromkeys([*columns, *frame.columns])))

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from relurates.base.digests import digest
@@ -14,9 +15,9 @@ from relurates.problems.problem import ShortageError, Workload
 from relurates.sweep.cell import Cell, Result, refused
 from relurates.sweep.experiment import population_of, run_experiment
 from relurates.sweep.files_read import Digests, are_unchanged, files_read
-from relurates.sweep.identity import code_name
 from relurates.sweep.machine import Machine
-from relurates.sweep.revisions import Part
+from relurates.sweep.migration import Settings, means_the_same, migrated
+from relurates.sweep.revisions import Part, code_name
 from relurates.sweep.source import Prepared, Source
 from relurates.training.checkpoint import Checkpoint
 
@@ -27,10 +28,10 @@ class Setup:
 
     source: Source
     learner: Any
-    keys: dict[str, Any]  # the settings of both that decide the results
     keep_models: bool = False
     files: tuple[DataFile, ...] = ()  # of the learner
     is_yardstick: bool = False
+    methods: dict[str, str] = field(default_factory=dict)  # that decide the results, and are no key of the config
     workloads: dict[tuple[float, int], Workload] = field(default_factory=dict)
     devices: list[str] = field(default_factory=list)
 
@@ -42,8 +43,27 @@ class Setup:
         return parts + self.source.testing_parts
 
     @cached_property
-    def settings(self) -> dict[str, Any]:
-        return self.keys | {"code": code_name(self.source.study, self.parts)}
+    def settings(self) -> Settings:
+        """All that decides the results, apart from a cell's place in the grid."""
+        settings = self.keys()
+        without_defaults = self.keys(exclude_defaults=True)
+        for stored in self.source.stored_settings:
+            if means_the_same(migrated(stored, self.source.name, self.parts), settings, without_defaults):
+                return stored
+        return settings
+
+    def keys(self, exclude_defaults: bool = False) -> Settings:
+        """The network's stand as they do in a study's config, and any other learner's as in a variant's."""
+        problem = self.source.problem
+        options = {"mode": "json", "exclude_defaults": exclude_defaults}
+        data = {"data": self.source.settings} if problem.stages else {}
+        testing = problem.model_dump(include=problem.testing_keys, **options)
+        if self.learner.kind == "network":
+            learner = self.learner.model_dump(exclude={"kind"}, **options)
+        else:
+            hashes = {"sha256": [file.digest for file in self.files]} if self.files else {}
+            learner = {"learner": self.learner.model_dump(exclude={"path", "depends"}, **options) | hashes}
+        return data | testing | learner | self.methods | {"code": code_name(self.parts)}
 
     @cached_property
     def folder(self) -> str:
@@ -84,6 +104,10 @@ class LearningCell(Cell):
 
     def __post_init__(self) -> None:
         self.path = f"{self.stack_key}_seed{self.seed}.json"
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.name}/{self.parameters['variant']}/{Path(self.path).name}"
 
     @property
     def learner(self) -> Learner:
@@ -134,14 +158,15 @@ class LearningCell(Cell):
 
     @property
     def files_read(self) -> Digests | None:
-        if not self.setup.files:
+        if not (self.setup.files or self.source.runs_users_code):
             return None
         planned = [*self.setup.files, *self.source.files]
-        return files_read(self.learner.process).apart_from(file.path for file in planned)
+        by_learner = files_read(self.learner.process).apart_from(file.path for file in planned)
+        return by_learner | self.source.files_read(self.seed)
 
     def is_current(self, record: Mapping[str, Any]) -> bool:
-        """Nothing vouches for a cell of the user's code that does not say what it read."""
-        return not self.setup.files or ("files_read" in record and are_unchanged(record["files_read"]))
+        """Nothing vouches for a cell of the user's learner that does not say what it read."""
+        return are_unchanged(record["files_read"]) if "files_read" in record else not self.setup.files
 
     def skipped(self, machine: Machine) -> Result | None:
         """Now that the data is there, an unfiltered cell's cost follows from its measured exponent."""
@@ -179,6 +204,14 @@ class LearningCell(Cell):
     def model(self) -> str | None:
         suffix = self.learner.model_suffix
         return self.path.removesuffix(".json") + suffix if suffix and self.setup.keep_models else None
+
+    @property
+    def saved_model(self) -> str | None:
+        """Only its job knows for sure which kind of model a user's file builds."""
+        if not self.model:
+            return None
+        candidates = [self.model, *(self.path.removesuffix(".json") + suffix for suffix in (".keras", ".joblib"))]
+        return next((path for path in candidates if Path(path).exists()), None)
 
     def __str__(self) -> str:
         return f"{self.title} n={self.size} seed={self.seed}"

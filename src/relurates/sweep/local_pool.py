@@ -1,4 +1,4 @@
-"""Compute cells on this machine's cores, with no workflow engine."""
+"""Compute cells on this machine's cores: for a job of the workflow, the command and the Python call alike."""
 
 import os
 import sys
@@ -12,11 +12,12 @@ from pathlib import Path
 from joblib.externals.loky import BrokenProcessPool
 
 from relurates.base.errors import InputError
-from relurates.base.progress import progress_display, with_time_left
-from relurates.sweep.batch import Batch, stack_seconds
+from relurates.base.progress import Bar, Lines, progress_display, with_time_left
+from relurates.sweep.batch import MAX_PROGRAMS, Batch, Stack, stack_seconds
 from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
-from relurates.sweep.packing import form_stacks, grouped
+from relurates.sweep.packing import by_queue, form_stacks, in_working_order, pool_size
+from relurates.sweep.runner import Outcome
 from relurates.sweep.source import Prepared
 from relurates.sweep.worker import Worker, compute, load_libraries
 
@@ -32,12 +33,13 @@ os.register_at_fork(after_in_child=_kept.clear)
 
 @dataclass(eq=False)
 class Queue:
-    """The tasks of one `process`."""
+    """The tasks of one `process` on one problem."""
 
     process: str
     tasks: deque[Batch]
     seconds: float
     workers: int = 0  # at work on it now
+    visitors: set[Worker] = field(default_factory=set)  # that have its programs and its data
 
     @property
     def need(self) -> float:
@@ -59,45 +61,50 @@ class Running:
 
 
 def compute_here(cells: Sequence[Cell], machine: Machine, log: Path, keeps_workers: bool = False) -> None:
-    """Prepare the cells' data in this process, and compute and store the cells in workers. These write to the `log`.
-
-    The first cell that fails stops them all. With `keeps_workers` they wait some minutes for another call.
-    """
-    if not cells:
-        return
-    log.parent.mkdir(parents=True, exist_ok=True)
-    pool = LocalPool(cells, machine, log.absolute())
-    try:
-        pool.run()
-        if keeps_workers:
-            _kept.extend(pool.idle)
-            pool.idle.clear()
-    finally:
-        pool.close()
+    """Compute and store cells, with a progress bar. The first that fails stops them all."""
+    if cells:
+        batch = in_working_order(Batch(machine, form_stacks(cells, machine)))
+        batch.workers = pool_size(batch)
+        LocalPool(batch, log, display=progress_display(sys.stderr)).run(keeps_workers)
 
 
 class LocalPool:
-    def __init__(self, cells: Sequence[Cell], machine: Machine, log: Path) -> None:
-        self.log = log
-        kinds = sorted(grouped(cells, lambda cell: cell.process), key=lambda own: own[0].process == "plain")
-        self.queues = [queue_of(own, machine) for own in kinds]
-        largest = max(task.memory for queue in self.queues for task in queue.tasks)
-        self.slots = max(1, min(machine.slots, machine.memory // largest))
-        files = [file for cell in sorted(cells, key=lambda cell: cell.test_set) for file in cell.inputs]
-        self.unprepared: deque[Prepared] = deque(file for file in dict.fromkeys(files) if not file.is_whole)
+    """It prepares the data that is missing in this process, and computes cells in workers. These write to the `log`."""
+
+    def __init__(self, batch: Batch, log: Path, keeps_going: bool = False, display: Bar | Lines | None = None) -> None:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        self.log = log.absolute()
+        self.slots = batch.workers
+        self.keeps_going = keeps_going
+        self.queues = [queue_of(stacks, batch.machine) for stacks in by_queue(batch)]
+        self.queues.sort(key=lambda queue: (queue.process == "plain", -queue.seconds))
+        files = dict.fromkeys(file for cell in batch.cells for file in cell.inputs)
+        self.unprepared: deque[Prepared] = deque(file for file in files if not file.is_ready)
 
         self.idle = _kept.copy()
         _kept.clear()
         self.running: dict[Future, Running] = {}
+        self.outcome = Outcome()
 
-        self.display = progress_display(sys.stderr)
+        self.display = display
         self.started = time.monotonic()
-        self.cells = len(cells)
+        self.cells = len(batch.cells)
         self.cells_done = 0
         self.seconds = sum(queue.seconds for queue in self.queues)
         self.seconds_done = 0.0
 
-    def run(self) -> None:
+    def run(self, keeps_workers: bool = False) -> Outcome:
+        """With `keeps_workers`, they wait some minutes for another pool."""
+        try:
+            self.work()
+            if keeps_workers:
+                _kept.extend(self.idle)
+                self.idle.clear()
+        finally:
+            self.close()
+        return self.outcome
+
+    def work(self) -> None:
         self.hand_out()
         while self.running:
             self.show_progress()
@@ -113,6 +120,7 @@ class LocalPool:
         while len(self.running) < self.slots:
             queues = sorted((queue for queue in self.queues if queue.tasks), key=lambda queue: -queue.need)
             ready = [(worker, queue) for queue in queues for worker in self.idle if queue.process in worker.started]
+            ready.sort(key=lambda pair: pair[0] not in pair[1].visitors)
             wanting = [queue for queue in queues if queue.is_worth_a_start]
             if ready:
                 self.give_task(*ready[0])
@@ -134,7 +142,9 @@ class LocalPool:
             self.prepare_next()
         seconds = fitting_seconds(task)
         queue.seconds -= seconds
-        self.note(worker.submit(compute, task, self.log), Running(worker, queue, task.cells, seconds))
+        queue.visitors.add(worker)
+        worker.programs.update(cell.program for cell in task.cells if cell.cost.compile_seconds)
+        self.note(worker.submit(compute, task, self.log, self.keeps_going), Running(worker, queue, task.cells, seconds))
 
     def note(self, future: Future, running: Running) -> None:
         self.running[future] = running
@@ -146,40 +156,60 @@ class LocalPool:
         self.idle.append(ended.worker)
         ended.queue.workers -= 1
         try:
-            future.result()
-        except BrokenProcessPool as error:
+            self.outcome.add(future.result())
+        except BrokenProcessPool:
             work = f"fitting {ended.cells[0]}" if ended.cells else "loading its libraries"
-            raise InputError(f"a process died while {work}. It has crashed, or run out of memory.") from error
+            self.give_up(ended, InputError(f"a process died while {work}. It has crashed, or run out of memory."))
+        except InputError as error:
+            if ended.cells:
+                raise
+            self.give_up(ended, error)
         self.cells_done += len(ended.cells)
         self.seconds_done += ended.seconds
-        if ended.queue.process not in BUILT_IN and not ended.queue.tasks:
-            for worker in [worker for worker in self.idle if ended.queue.process in worker.started]:
+        wanted = BUILT_IN | {queue.process for queue in self.queues if queue.tasks}
+        for worker in self.idle.copy():
+            if len(worker.programs) > MAX_PROGRAMS or not worker.started <= wanted:
                 worker.close()
                 self.idle.remove(worker)
+
+    def give_up(self, ended: Running, error: InputError) -> None:
+        """The cells of a task that has ended with its worker, or all those whose libraries cannot be loaded."""
+        if not self.keeps_going:
+            raise error
+        lost = ended.cells or [cell for task in ended.queue.tasks for cell in task.cells]
+        self.outcome.failures += [f"{cell}: {error}" for cell in lost]
+        if not ended.cells:
+            ended.queue.tasks.clear()
 
     def prepare_next(self) -> None:
         source, stage, seed = self.unprepared.popleft()
         source.prepare(stage, seed)
 
     def show_progress(self) -> None:
-        share = min(1, self.seconds_done / self.seconds)
-        self.display.show(share, with_time_left(f"{self.cells_done:,} of {self.cells:,} fits", share, self.started))
+        if self.display:
+            share = min(1, self.seconds_done / self.seconds)
+            self.display.show(share, with_time_left(f"{self.cells_done:,} of {self.cells:,} fits", share, self.started))
 
     def close(self) -> None:
-        for worker in {*self.idle, *(running.worker for running in self.running.values())}:
-            worker.close()
-        self.display.close()
+        """A worker that is at a fit ends within seconds of being interrupted, with a checkpoint if it can write one."""
+        fitting = {future: running.worker for future, running in self.running.items() if running.cells}
+        try:
+            for worker in fitting.values():
+                worker.interrupt()
+            wait(fitting)
+        finally:
+            for worker in {*self.idle, *(running.worker for running in self.running.values())}:
+                worker.close()
+            if self.display:
+                self.display.close()
 
 
-def queue_of(cells: list[Cell], machine: Machine) -> Queue:
-    tasks = deque(tasks_of(cells, machine))
-    return Queue(cells[0].process, tasks, sum(map(fitting_seconds, tasks)))
+def queue_of(stacks: list[Stack], machine: Machine) -> Queue:
+    tasks = deque(tasks_of(stacks, machine))
+    return Queue(stacks[0][0].process, tasks, sum(map(fitting_seconds, tasks)))
 
 
-def tasks_of(cells: list[Cell], machine: Machine) -> Iterator[Batch]:
-    """Seed by seed, as their data gets ready, and each seed's longest cells first."""
-    stacks = form_stacks(cells, machine)
-    stacks.sort(key=lambda stack: (stack[0].test_set, -stack_seconds(stack, machine)))
+def tasks_of(stacks: list[Stack], machine: Machine) -> Iterator[Batch]:
     task = Batch(machine)
     for stack in stacks:
         if task.stacks and fitting_seconds(task) + stack_seconds(stack, machine) > TASK_SECONDS:

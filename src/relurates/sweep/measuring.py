@@ -10,9 +10,8 @@ from typing import Any, Self
 from relurates.base.digests import digest
 from relurates.learners.cost import Cost
 from relurates.sweep.cell import Cell, Result
-from relurates.sweep.identity import code_name
 from relurates.sweep.machine import Machine
-from relurates.sweep.revisions import Part
+from relurates.sweep.revisions import Part, code_name
 from relurates.training.checkpoint import Checkpoint
 
 
@@ -31,7 +30,7 @@ class Measurement:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
-        return self.arguments | {"code": code_name(self.name, self.parts)}
+        return self.arguments | {"code": code_name(self.parts)}
 
     @cached_property
     def folder(self) -> str:

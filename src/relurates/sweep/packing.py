@@ -1,19 +1,17 @@
-"""Pack cells into batches of about equal length."""
+"""Pack cells into batches."""
 
 import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from itertools import zip_longest
 from typing import TypeVar
 
-from relurates.sweep.batch import Batch, Stack, stack_seconds
+from relurates.sweep.batch import MAX_PROGRAMS, Batch, Stack, stack_seconds
 from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
 
 T = TypeVar("T")
 
-MAX_PROGRAMS = 80
 # Shorter jobs would spend their time importing TensorFlow, or waiting in a queue.
 SHORTEST_JOB = {"local": 10, "cluster": 600}
 
@@ -44,34 +42,53 @@ def pack(cells: list[Cell], machine: Machine) -> list[Batch]:
     """Return the batches, longest first. Each cell goes to its own device."""
     batches = []
     for own in grouped(cells, lambda cell: cell.placed(machine).gpu):
-        batches += pack_for_device(own, own[0].placed(machine))
+        placed = own[0].placed(machine)
+        stacks = form_stacks(own, placed)
+        batches += pack_evenly(stacks, placed) if placed.cluster or placed.gpu else pack_for_pool(stacks, placed)
     return sorted(batches, key=lambda batch: -batch.seconds)
 
 
-def starting_order(batches: list[Batch]) -> list[Batch]:
-    """Each kind's longest job first. One that starts late may find that the others of its kind have done its work."""
-    kinds = grouped(batches, lambda batch: (batch.machine.gpu, batch.process))
-    return in_turns(kinds)
+def pack_for_pool(stacks: list[Stack], machine: Machine) -> list[Batch]:
+    """One batch, which the local pool shares out as it goes: nobody knows beforehand when a network will stop.
+
+    Cells that are too large for all cores to have one are apart, so that they do not hold up the others.
+    """
+    batches = []
+    for own in grouped(stacks, lambda stack: pool_size(Batch(machine, [stack]))):
+        batch = in_working_order(Batch(machine, own))
+        batch.workers = min(pool_size(batch), job_count(batch.seconds, machine))
+        batches.append(batch)
+    return batches
 
 
-def in_turns(queues: Iterable[Iterable[T]]) -> list[T]:
-    """The first item of each queue, then the second of each, and so on."""
-    return [item for turn in zip_longest(*queues) for item in turn if item is not None]
+def pool_size(batch: Batch) -> int:
+    """The most workers that the machine has cores and memory for."""
+    return max(1, min(batch.machine.slots, batch.machine.memory // batch.memory))
 
 
-def pack_for_device(cells: list[Cell], machine: Machine) -> list[Batch]:
-    """Cells that share a program stay together unless they are too many."""
-    stacks = form_stacks(cells, machine)
+def in_working_order(batch: Batch) -> Batch:
+    """Seed by seed, since those cells share their data, and each seed's longest cells first."""
+    stacks = sorted(batch.stacks, key=lambda stack: (stack[0].test_set, -stack_seconds(stack, batch.machine)))
+    return Batch(batch.machine, stacks)
+
+
+def by_queue(batch: Batch) -> list[list[Stack]]:
+    """Each of these is worked through from its front. Its cells share their libraries, programs and data."""
+    return grouped(batch.stacks, lambda stack: (stack[0].process, stack[0].test_set[:1]))
+
+
+def pack_evenly(stacks: list[Stack], machine: Machine) -> list[Batch]:
+    """Batches for one process each. Cells that share a program stay together unless they are too many."""
     equal_share = Batch(machine, stacks).seconds / machine.workers
     length = min(60 * machine.limits.job_minutes, max(shortest_job(machine), equal_share))
-    # A large cell must not make the small ones of its job wait for memory, or ask a cluster for it.
-    large = max(2 * 10**9, machine.memory / (8 if machine.cluster else machine.workers))
+    # A large cell must not make the small ones of its job ask for its memory.
+    large = max(2 * 10**9, machine.memory / 8)
 
     batches = []
     shared = []
     for alike in grouped(stacks, lambda stack: (stack[0].program, stack[0].cost, len(stack))):
         alone = Batch(machine, alike[:1])
-        if alone.admitted and (alone.seconds > length / 2 or (alone.memory > large and not machine.cluster)):
+        if alone.admitted and alone.seconds > length / 2:
             batches += [Batch(machine, [stack]) for stack in alike]
         else:
             shared += alike
@@ -85,7 +102,7 @@ def pack_for_device(cells: list[Cell], machine: Machine) -> list[Batch]:
     return batches
 
 
-def form_stacks(cells: list[Cell], machine: Machine) -> list[Stack]:
+def form_stacks(cells: Iterable[Cell], machine: Machine) -> list[Stack]:
     stacks = []
     for alike in grouped(cells, lambda cell: cell.stack_key):
         within_time = 60 * machine.limits.job_minutes / stack_seconds(alike[:1], machine)
@@ -104,18 +121,9 @@ def balance(pieces: list[Batch], length: float, machine: Machine) -> list[Batch]
         math.ceil(total / (45 * machine.limits.job_minutes)),  # leaves a quarter for the last piece
         math.ceil(len(programs) / MAX_PROGRAMS),
     )
-    if not machine.cluster:
-        # Estimates for unlike learners err unlike, so each kind gets a job for any core that falls free.
-        count = max(count, job_count(total, machine))
-    if count > machine.workers and not machine.cluster:
-        count += -count % machine.workers  # so that no core idles through the last round
     heap = [(0.0, index, Batch(machine)) for index in range(min(count, len(pieces)))]
     for seconds, piece in timed:
         load, index, batch = heap[0]
         batch.stacks += piece.stacks
         heapq.heapreplace(heap, (load + seconds, index, batch))
-    return [by_test_set(batch) for _, _, batch in heap]
-
-
-def by_test_set(batch: Batch) -> Batch:
-    return Batch(batch.machine, sorted(batch.stacks, key=lambda stack: stack[0].test_set))
+    return [in_working_order(batch) for _, _, batch in heap]

@@ -1,6 +1,8 @@
 """Limits on what jobs use. None of them changes a result beyond round-off."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from relurates.base.settings import Count, Positive, Section
 
@@ -18,8 +20,8 @@ class Resources(Section):
     """The memory of one card. GPU cells that need more are skipped. Unset, it is `memory_gb`."""
     max_width: Count | None = None
     """Margin cells with a larger N are skipped."""
-    job_minutes: Positive = 240
-    """Cells are packed into jobs of at most this estimated length. A longer cell gets its own job."""
+    job_minutes: Annotated[float, Field(ge=0)] = 240
+    """A cluster's jobs are packed to at most this estimated length. 0 gives each cell its own job, on any machine."""
     max_runtime_minutes: Count = 1440
     """No job asks a cluster for more time. A cell that needs more resumes when its job is retried."""
     checkpoint_minutes: Positive = 5

@@ -5,11 +5,13 @@ it. Code with any other fingerprint is someone's own edit, and counts as a revis
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from relurates.base.digests import digest
 from relurates.base.fingerprint import Fingerprint, fingerprint
 
 DECLARATIONS = Path(__file__).with_name("revisions.json")
@@ -58,3 +60,8 @@ class Part:
         if declared and declared["fingerprint"] == self.code.value:
             return declared["revision"]
         return f"edited-{self.code.value}"
+
+
+def code_name(parts: Iterable[Part]) -> str:
+    """A short name for the revisions of these parts."""
+    return digest({part.name: part.revision for part in parts})

@@ -1,23 +1,27 @@
 """A problem of the config, resolved against the disk: its files, and where its prepared data goes."""
 
 import zipfile
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
+from uuid import UUID, uuid4
 
 import numpy as np
 
 from relurates.base.digests import digest
-from relurates.base.files import atomic
-from relurates.problems.data_file import DataFile
+from relurates.base.files import atomic, read_json, write_json
+from relurates.problems.data_file import DataFile, unchanged
 from relurates.problems.problem import Facts, Population
 from relurates.problems.stages import write_stage
-from relurates.problems.user_code import reading_only
-from relurates.sweep.byte_hashes import note_hashes, stored_hashes
-from relurates.sweep.identity import code_name, hashed_keys
+from relurates.sweep.files_read import Digests, are_unchanged, files_read
+from relurates.sweep.migration import Settings, means_the_same, migrated, stored_settings
 from relurates.sweep.places import Places
-from relurates.sweep.revisions import Part
+from relurates.sweep.revisions import Part, code_name
+
+# Beside a pool that a user's code has drawn: what else that code read.
+FILES_READ = "files_read.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,18 +32,33 @@ class Source:
     facts: Facts
     places: Places
     files: tuple[DataFile, ...] = ()
-    hashes: tuple[str | None, ...] = ()  # of the files
+    token: UUID = field(default_factory=uuid4, kw_only=True)
+
+    def __eq__(self, other: object) -> bool:
+        """A worker gets a new copy with each task, and must find the test set that it has kept from the last."""
+        return isinstance(other, Source) and self.token == other.token
+
+    def __hash__(self) -> int:
+        return hash(self.token)
 
     @classmethod
     def resolve(cls, study: str, name: str, problem: Any, places: Places, needs_exponent: bool = False) -> Self:
         files = problem.files(places.folder_for("downloads", ["mnist.npz"]))
-        hashes = stored_hashes(files, places.results / study / "cells" / name)
         facts = problem.inspect()
-        return cls(study, name, problem.with_facts(facts, needs_exponent), facts, places, tuple(files), tuple(hashes))
+        return cls(study, name, problem.with_facts(facts, needs_exponent), facts, places, tuple(files))
 
     @property
     def dim(self) -> int:
         return self.facts["dim"]
+
+    @property
+    def hashes(self) -> list[str | None]:
+        """Of what its pools are drawn from."""
+        return [file.digest for file in self.files]
+
+    @property
+    def runs_users_code(self) -> bool:
+        return any(file.is_code for file in self.files)
 
     @property
     def data(self) -> Any:
@@ -72,13 +91,24 @@ class Source:
         return [Part.of(f"{self.problem.title} data", write_stage.__module__, type(self.problem))]
 
     @cached_property
-    def settings(self) -> dict[str, Any]:
+    def stored_settings(self) -> list[Settings]:
+        return stored_settings(self.cells_folder)
+
+    @cached_property
+    def settings(self) -> Settings:
         """All that decides the prepared data."""
+        settings = self.keys()
+        without_defaults = self.keys(exclude_defaults=True)
+        for stored in (cell.get("data", {}) for cell in self.stored_settings):
+            if means_the_same(migrated(stored, self.name, self.parts, self.files), settings, without_defaults):
+                return stored
+        return settings
+
+    def keys(self, exclude_defaults: bool = False) -> Settings:
         problem = self.problem
-        return data_keys(problem) | {
-            "sha256": list(self.hashes),
-            "code": code_name(f"{problem.title} data", self.parts),
-        }
+        others = problem.grid_keys | problem.testing_keys | problem.file_keys
+        own = problem.model_dump(mode="json", exclude=others, exclude_defaults=exclude_defaults)
+        return own | {"sha256": self.hashes, "code": code_name(self.parts)}
 
     @cached_property
     def version(self) -> str:
@@ -108,6 +138,11 @@ class Source:
         """The files of all stages."""
         return [Prepared(self, stage, seed) for stage in self.problem.stage_files]
 
+    def measured_files(self, seeds: int | None = None) -> list["Prepared"]:
+        """What measuring or drawing its margin reads, for so many seeds or for all."""
+        seeds = (seeds or self.problem.seeds) if "filter" in self.problem.stages else 0
+        return [file for seed in range(seeds) for file in self.prepared(seed)]
+
     def population(self, seed: int, gamma: float) -> Population:
         return self.problem.population(self.folder(seed), seed, gamma)
 
@@ -132,18 +167,30 @@ class Source:
     def prepare(self, stage: str, seed: int) -> None:
         """Write one stage's file, unless the code or the problem's files are no longer the planned ones."""
         with atomic(self.stage_file(stage, seed)) as scratch:
-            with reading_only(self.files if stage == "pool" else ()):
-                data = self.data if stage == "pool" else None
-                write_stage(stage, self.problem, data, self.folder(seed), seed, scratch)
+            if stage == "pool":
+                self.draw_pool(seed, scratch)
+            else:
+                write_stage(stage, self.problem, None, self.folder(seed), seed, scratch)
             for part in self.parts:
                 part.code.verify()
+
+    def draw_pool(self, seed: int, path: Path) -> None:
+        record = files_read(f"problem {self.name}")
+        watching = record.watching(self.places.results / self.study) if self.runs_users_code else nullcontext()
+        with unchanged(self.files), watching:
+            write_stage("pool", self.problem, self.data, self.folder(seed), seed, path)
+        if self.runs_users_code:
+            for earlier in self.prepared(seed):  # the new record must not vouch for them
+                Path(earlier.path).unlink(missing_ok=True)
+            write_json(record.apart_from(file.path for file in self.files), self.folder(seed) / FILES_READ)
+
+    def files_read(self, seed: int) -> Digests:
+        """What the user's code read for this seed's pool, beyond the files in the `settings`."""
+        return (self.runs_users_code and read_json(self.folder(seed) / FILES_READ)) or {}
 
     def encoder(self, seed: int) -> Any:
         """The fitted transformer from a user's rows to the points of this seed, if there is one."""
         return None
-
-    def note_hashes(self) -> None:
-        note_hashes(list(self.hashes), self.files, self.cells_folder)
 
 
 class Prepared(NamedTuple):
@@ -158,8 +205,14 @@ class Prepared(NamedTuple):
         return self.source.stage_file(self.stage, self.seed)
 
     @property
-    def is_whole(self) -> bool:
+    def is_stale(self) -> bool:
+        return not are_unchanged(self.source.files_read(self.seed))
+
+    @property
+    def is_ready(self) -> bool:
         """A copy that broke off leaves a file that is cut short."""
+        if self.is_stale:
+            return False
         if self.path.endswith(".npz"):
             return zipfile.is_zipfile(self.path)
         try:
@@ -167,7 +220,3 @@ class Prepared(NamedTuple):
         except (FileNotFoundError, EOFError, ValueError):
             return False
         return True
-
-
-def data_keys(problem: Any) -> dict[str, Any]:
-    return hashed_keys(problem, exclude=problem.grid_keys | problem.testing_keys | problem.file_keys)

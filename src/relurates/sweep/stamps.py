@@ -1,42 +1,38 @@
-"""What each table and figure in a results folder was made from.
+"""Under which config each table and figure in a results folder was made. No stamp decides what runs."""
 
-A step writes its stamp when it has finished. Unlike Snakemake's own records, stamps stay with results that are copied.
-"""
-
-from dataclasses import asdict, dataclass, field
+import time
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from relurates.base.files import read_json, write_json
 
-
-@dataclass(frozen=True)
-class Stamp:
-    version: str  # a hash of the step's code, its settings and the files that it read
-    files: list[str]  # that it made
-    # For every table of the config that the step ran under, a hash of the settings that decide it.
-    config: dict[str, str]
-    # When it ran, if it follows from cells. The latest such step says which config the folder holds.
-    time: float | None
-    receipts: list[str]  # of the jobs that it waited for
-    sha256: list[str | None] = field(default_factory=list)  # of its files
+# Its keys: the `files` that a rule has made, the `config` as the versions of all studies' tables, and the `time`.
+Stamp = dict[str, Any]
 
 
-def stamp_file(folder: Path, step: str) -> Path:
-    return folder / ".stamps" / f"{step}.json"
+def leave_stamp(folder: Path, rule: str, files: Iterable[Path], config: Mapping[str, str], follows_cells: bool) -> None:
+    """This removes the files that the rule made under an earlier config, and no longer makes.
 
-
-def read_stamp(folder: Path, step: str) -> Stamp | None:
-    values = read_json(stamp_file(folder, step))
-    try:
-        return Stamp(**values)
-    except TypeError:
-        return None
+    The latest rule that `follows_cells` says which config the folder holds.
+    """
+    path = folder / ".stamps" / f"{rule}.json"
+    made = [str(file.relative_to(folder)) for file in files]
+    for earlier in (read_json(path) or {}).get("files", []):
+        if earlier not in made:
+            (folder / earlier).unlink(missing_ok=True)
+    write_json({"files": made, "config": config, "time": time.time() if follows_cells else None}, path)
 
 
 def read_stamps(folder: Path) -> list[Stamp]:
-    stamps = [read_stamp(folder, path.stem) for path in stamp_file(folder, "").parent.glob("[!.]*.json")]
-    return [stamp for stamp in stamps if stamp]
+    """The latest first."""
+    stamps = filter(None, map(read_json, folder.glob(".stamps/[!.]*.json")))
+    return sorted(stamps, key=lambda stamp: -(stamp["time"] or 0))
 
 
-def write_stamp(stamp: Stamp, folder: Path, step: str) -> None:
-    write_json(asdict(stamp), stamp_file(folder, step))
+def is_of_last_config(table: str, stamps: list[Stamp]) -> bool:
+    """Whether the config of the latest stamp would make the table as it is. Without any record, it is taken to."""
+    config = stamps[0]["config"] if stamps and stamps[0]["time"] else {}
+    key = table if table in config else Path(table).parts[0]
+    own = next((stamp for stamp in stamps if table in stamp["files"]), None)
+    return not (own and key in config) or own["config"].get(key) == config[key]

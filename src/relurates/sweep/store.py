@@ -4,7 +4,6 @@ import platform
 import zipfile
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import relurates
@@ -62,19 +61,13 @@ def is_finished(cell: Cell, machine: Machine) -> bool:
     if needs := result.get("needs"):
         is_same_device = ("card_memory" in needs) == cell.placed(machine).gpu
         return is_same_device and machine.refusal(**needs) is not None
-    if cell.model and "risk" in result and not is_whole(cell.model):
+    if cell.model and "risk" in result and not is_whole(cell.saved_model):
         return not cell.placed(machine).admits(cell.cost)
     return True
 
 
-def is_whole(model: str) -> bool:
-    return zipfile.is_zipfile(model) if model.endswith(".keras") else Path(model).exists()
-
-
-def modified(cell: Cell) -> int | None:
-    """When the cell's file was written, which tells it from any later one."""
-    path = Path(cell.path)
-    return path.stat().st_mtime_ns if path.exists() else None
+def is_whole(model: str | None) -> bool:
+    return model is not None and (zipfile.is_zipfile(model) or not model.endswith(".keras"))
 
 
 def result_rows(result: Result) -> list[dict[str, Any]]:

@@ -11,11 +11,9 @@ from relurates.base.files import read_json, write_json
 from relurates.base.fingerprint import fingerprint
 from relurates.data.encoders.encoder import encoders_for
 from relurates.measures.measure import Measure
-from relurates.problems.data_file import DataFile
+from relurates.problems.data_file import DataFile, unchanged
 from relurates.problems.problem import Facts
-from relurates.problems.user_code import reading_only
 from relurates.problems.user_table import UserTable
-from relurates.sweep.identity import hashed_keys
 from relurates.sweep.places import Places
 from relurates.sweep.revisions import Part
 from relurates.sweep.source import Source
@@ -40,26 +38,30 @@ class TableSource(Source):
         facts_file = f"{study}/data/{name}/facts-{facts_version(problem, files)}.json"
         loaded = []
         if (facts := read_json(places.results / facts_file)) is None:
-            with reading_only(files):
+            with unchanged(files):
                 table, facts = read(problem)
             loaded.append(table)
         problem = problem.with_facts(facts, needs_exponent)
-        return cls(study, name, problem, facts, places, tuple(files), (facts["digest"],), facts_file, loaded)
+        return cls(study, name, problem, facts, places, tuple(files), facts_file, loaded)
 
     @classmethod
     def of_frame(cls, study: str, name: str, problem: UserTable, frame: "pd.DataFrame", places: Places) -> Self:
         """Only this process has the frame, so it must prepare the data itself."""
         table, facts = read(problem, frame)
-        return cls(study, name, problem.with_facts(facts), facts, places, hashes=(facts["digest"],), loaded=[table])
+        return cls(study, name, problem.with_facts(facts), facts, places, loaded=[table])
 
     def __getstate__(self) -> dict[str, Any]:
         """A job reads the prepared data, or else the file."""
         return vars(self) | {"loaded": []}
 
     @property
+    def hashes(self) -> list[str | None]:
+        return [self.facts["digest"]]
+
+    @property
     def data(self) -> "LoadedTable":
         if not self.loaded:
-            with reading_only(self.files):
+            with unchanged(self.files):
                 table = self.problem.read_table()
             if table.digest != self.facts["digest"]:
                 raise ChangedError(
@@ -101,9 +103,6 @@ class TableSource(Source):
     def encoder(self, seed: int) -> Any:
         return self.problem.encoder(self.data, seed)
 
-    def note_hashes(self) -> None:
-        """No table's cells were stored under the hashes of code."""
-
 
 def part_of(kind: Any, contract: str) -> Part:
     return Part.of(f"{kind.kind} {contract}", type(kind))
@@ -117,5 +116,5 @@ def read(problem: UserTable, frame: "pd.DataFrame | None" = None) -> tuple["Load
 def facts_version(problem: UserTable, files: list[DataFile]) -> str:
     """Any change to the file, its keys or its readers has it read again. The cells stay if the table is the same."""
     readers = fingerprint(type(problem), type(problem.splitter))
-    keys = hashed_keys(problem, exclude={"path", *problem.grid_keys, "measure"})
+    keys = problem.model_dump(mode="json", exclude={"path", *problem.grid_keys, "measure"})
     return digest(keys, [file.digest for file in files], readers.value, list(map(version, READING_LIBRARIES)))

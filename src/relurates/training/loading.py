@@ -13,7 +13,7 @@ def start_trainer(gpu: bool, stack_size: int) -> str:
     # XLA uses none of oneDNN's operations. With them comes an allocator that never gives memory back, so that a job
     # would take half as much again as planned. They are on by default on CPUs with AVX-512.
     os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
-    with importing("keras", "jax"):  # they take longer to import than most cells train
+    with importing():
         importlib.import_module("tensorflow")
 
     from relurates.training.device import claim

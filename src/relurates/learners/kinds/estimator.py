@@ -1,7 +1,8 @@
 """Any installed scikit-learn estimator, by its name."""
 
-import inspect
 import pkgutil
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -30,18 +31,12 @@ class NamedEstimator(ScikitLearner):
         return "estimator" in values
 
     def files(self, workload: Workload) -> list[DataFile]:
-        """None, since an upgrade of a library retrains nothing. This checks the name and the arguments."""
-        try:
-            estimator = self.make()
-            source = Path(inspect.getfile(type(estimator)))
-            if hasattr(estimator, "_parameter_constraints"):
-                estimator._validate_params()
-        except (ImportError, AttributeError, TypeError, ValueError) as error:
-            raise InputError(Place(("estimator",)), f"cannot make {self.estimator}: {error}") from None
-        if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
-            raise InputError(Place(("estimator",)), f"{self.estimator} should have the methods `fit` and `predict`")
-        self._is_users = is_users(source.resolve())
-        return [DataFile.read(source, "estimator", is_code=True)] if self._is_users else []
+        """The user's own module is not imported here. A library has none, since its upgrade retrains nothing."""
+        if source := users_module(self.estimator):
+            self._is_users = True
+            return [DataFile.read(source, "estimator", is_code=True)]
+        self.make()
+        return []
 
     @property
     def process(self) -> str:
@@ -54,10 +49,29 @@ class NamedEstimator(ScikitLearner):
         return device
 
     def make(self) -> Any:
-        return pkgutil.resolve_name(self.estimator)(**self.params)
+        try:
+            estimator = pkgutil.resolve_name(self.estimator)(**self.params)
+            if hasattr(estimator, "_parameter_constraints"):
+                estimator._validate_params()
+        except (ImportError, AttributeError, TypeError, ValueError) as error:
+            raise InputError(Place(("estimator",)), f"cannot make {self.estimator}: {error}") from None
+        if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+            raise InputError(Place(("estimator",)), f"{self.estimator} should have the methods `fit` and `predict`")
+        return estimator
 
     def build(self, sample: Sample) -> Any:
         return self.make()
 
     def cost(self, workload: Workload) -> Cost:
         return unknown_cost(workload)
+
+
+def users_module(name: str) -> Path | None:
+    """The first source file on the way to this dotted name, unless it belongs to a library."""
+    package, *inner = name.replace(":", ".").split(".")
+    spec = find_spec(package) if package.isidentifier() else None
+    while spec and not spec.origin and inner:  # a folder without an __init__.py
+        spec = PathFinder.find_spec(inner.pop(0), spec.submodule_search_locations)
+    if not (spec and spec.origin and spec.origin.endswith(".py")):
+        return None
+    return Path(spec.origin) if is_users(Path(spec.origin).resolve()) else None

@@ -1,6 +1,8 @@
 """A user's own model: a Python file whose `build()` returns a scikit-learn estimator or a compiled Keras model."""
 
 import inspect
+import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,8 +16,10 @@ from relurates.learners.learner import Classifier, Fit, Regressor
 from relurates.learners.scikit import fit_estimator, save_estimator
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import Sample, Workload
-from relurates.problems.user_code import call, listed_files, run_file, try_in_new_process
+from relurates.problems.user_code import call, listed_files, run_file
 from relurates.training.checkpoint import Checkpoint
+
+IMPORTS_KERAS = re.compile(rb"^\s*(import|from)\b.*\b(keras|tensorflow)\b", re.MULTILINE)
 
 
 class FileLearner(Classifier, Regressor):
@@ -29,17 +33,20 @@ class FileLearner(Classifier, Regressor):
     """For a Keras model."""
     depends: list[UserFile] = []
     """Files that only [compiled code](../docs/learners.md#your-own-file) opens for yours."""
+    _imports_keras: bool = False
     _is_keras: bool = False
-    _trial: dict[str, int] = {}
+    _shape: dict[str, int] = {}
 
     @classmethod
     def claims(cls, values: Any) -> bool:
         return "path" in values
 
     def files(self, workload: Workload) -> list[DataFile]:
-        self._trial = {"dim": workload.dim, "classes": workload.classes, "size": workload.size, "seed": 0}
+        """Planning runs no code of the user's, so it goes by their imports. A job goes by the model itself."""
         files = listed_files(self.path, self.depends)
-        *_, self._is_keras = try_in_new_process(partial(builds_keras, self.path, **self._trial))
+        self._imports_keras = any(IMPORTS_KERAS.search(file.path.read_bytes()) for file in files if file.is_code)
+        self._is_keras = self._imports_keras
+        self._shape = {"dim": workload.dim, "classes": workload.classes, "size": workload.size, "seed": 0}
         return files
 
     @property
@@ -53,11 +60,14 @@ class FileLearner(Classifier, Regressor):
 
     def start(self, gpu: bool, stack_size: int) -> str:
         device = super().start(gpu, stack_size)
-        if self._is_keras:
+        if self._imports_keras:
             from relurates.training.device import claim
 
             device = claim(gpu, tunes_xla=False)
-        builds_keras(self.path, **self._trial)
+        else:  # as `claim` does, in case that a module of the user's loads TensorFlow
+            os.environ.update(TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
+        model = build(self.path, **self._shape)
+        self._is_keras = hasattr(model, "compile") and hasattr(model, "train_step")
         return device
 
     def fit_stack(self, samples: Sequence[Sample], checkpoints: Sequence[Checkpoint]) -> Iterator[Fit]:
@@ -82,7 +92,7 @@ class FileLearner(Classifier, Regressor):
         return (with_encoder(fit.model, encoder) if encoder else fit.model).save(path)
 
     def cost(self, workload: Workload) -> Cost:
-        return unknown_cost(workload, is_keras=self._is_keras)
+        return unknown_cost(workload, is_keras=self._imports_keras)
 
 
 def build(path: Path, **known: int) -> Any:
@@ -95,8 +105,3 @@ def build(path: Path, **known: int) -> Any:
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"{path}: build() returned {type(model).__name__}, which lacks `fit` or `predict`")
     return model
-
-
-def builds_keras(path: Path, **known: int) -> bool:
-    model = build(path, **known)
-    return hasattr(model, "compile") and hasattr(model, "train_step")

@@ -1,7 +1,6 @@
 """A user's own boundary: a Python file with `signed_distance(x)` and, optionally, `sample(count, dim, rng)`."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,10 +14,9 @@ from relurates.problems.classification import ClassificationProblem, PoolSize
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import Pool
 from relurates.problems.problem import Facts
-from relurates.problems.user_code import call, files_of, run_file
+from relurates.problems.user_code import call, listed_files, run_file
 
 MAX_VALUES = 10**8  # points × dimensions
-TRIAL_POINTS = 1000
 
 
 class Custom(ClassificationProblem):
@@ -31,7 +29,7 @@ class Custom(ClassificationProblem):
     dim: Annotated[Whole, Field(ge=1, le=100_000)]
     """Input dimension d."""
     depends: list[UserFile] = []
-    """Files that yours reads, if a [trial run](../docs/own-data.md#a-boundary) does not find them."""
+    """Files that only [compiled code](../docs/own-data.md#files-that-your-code-reads) opens for yours."""
     radius: Positive | None = None
     """The filter's c: points farther from the boundary all survive. Unset, the median distance."""
     train_pool: PoolSize = 200_000
@@ -48,8 +46,7 @@ class Custom(ClassificationProblem):
         return {"dim": self.dim, "rows": rows}
 
     def files(self, downloads: Path) -> list[DataFile]:
-        trial = partial(draw_side, self.path, min(TRIAL_POINTS, self.train_pool), self.dim, generator("trial"))
-        return files_of(self.path, self.depends, trial)
+        return listed_files(self.path, self.depends)
 
     def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
         points = []

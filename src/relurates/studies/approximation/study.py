@@ -1,7 +1,6 @@
-"""The approximation study's settings, cells and steps."""
+"""The approximation study's settings and cells."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Annotated, Any, Self
 
@@ -10,7 +9,6 @@ from pydantic import Field, model_validator
 from relurates.base.settings import Axis, Count, Positive, Section, Whole
 from relurates.studies.approximation.claims import CURVE, curves
 from relurates.studies.approximation.cost import estimate
-from relurates.studies.step import Step
 from relurates.studies.study import Study
 from relurates.sweep.cell import Cell
 from relurates.sweep.measuring import Measurement, MeasuringCell
@@ -20,8 +18,6 @@ from relurates.theory.slopes import critical_smoothness
 
 Dims = Axis[Annotated[Whole, Field(ge=1, le=limits.MAX_DIM)]]
 Powers = Axis[Annotated[Whole, Field(ge=0, le=limits.MAX_POWER)]]
-DEGREE_FIGURES = ("error_vs_norm", "error_vs_degree", "norm_vs_degree")
-WIDTH_FIGURES = ("variation_error_vs_width", "holder_error_vs_width", "deep_error_vs_width", "cnn_error_vs_depth")
 
 
 class Smoothing(Section):
@@ -88,7 +84,6 @@ class Approximation(Study):
     name = "approximation"
     question = "How fast does the sup error of the explicit ReLU^k, deep and convolutional networks fall?"
     cell_rule = "approximate"
-    activity = "Approximating"
     columns = [
         *CURVE,
         *["seed", "error", "degree", "width", "depth", "norm", "theory"],
@@ -156,15 +151,6 @@ class Approximation(Study):
             case "holder":
                 return [*self.alphas]
         return [*(alpha for alpha in self.alphas if alpha < critical), None]
-
-    def steps(self, cells: list[Cell]) -> list[Step]:
-        by_width = replace(
-            self.drawing(*WIDTH_FIGURES),
-            name="approximation_width_figures",
-            description="Draw the errors against the networks' width and depth.",
-            function="relurates.studies.approximation.figures:draw_by_width",
-        )
-        return [self.gathering(), self.fitting(), self.drawing(*DEGREE_FIGURES), by_width]
 
     @model_validator(mode="after")
     def within_limits(self) -> Self:

@@ -10,10 +10,6 @@ from relurates.curves.status import count_statuses
 from relurates.studies.approximation.claims import CLAIMS, CURVE
 
 
-def cell_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield "cells.csv", cells
-
-
 def rate_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     cells = cells.assign(log_degree=np.log(2 * cells["degree"].astype(float)))
     claims = []

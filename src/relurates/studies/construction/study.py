@@ -1,4 +1,4 @@
-"""The construction study's settings, cells and steps."""
+"""The construction study's settings and cells."""
 
 from itertools import product
 from typing import Annotated
@@ -8,7 +8,6 @@ from pydantic import Field
 from relurates.base.settings import Axis, Whole
 from relurates.learners.cost import Cost
 from relurates.studies.construction.claims import METHODS, curve_of
-from relurates.studies.step import Step
 from relurates.studies.study import Study
 from relurates.sweep.cell import Cell
 from relurates.sweep.measuring import Measurement, MeasuringCell
@@ -25,7 +24,6 @@ class Construction(Study):
     question = "How fast does the error of the explicit three-layer classifier fall with its width?"
     cell_rule = "construct"
     cell_bytes = 24_576
-    activity = "Constructing"
     columns = [
         *CURVE,
         *["width", "seed", "error", "error_se", "horizon_error", "ramp", "barron_constant"],
@@ -62,6 +60,3 @@ class Construction(Study):
         activations = self.points * sum(self.widths)
         memory = 8 * self.widths[-1] * (4 * dim + 512) + 32 * self.points * dim
         return Cost(memory=memory, cpu_seconds=0.02 + activations * (2.5e-9 + 0.08e-9 * dim))
-
-    def steps(self, cells: list[Cell]) -> list[Step]:
-        return [self.gathering(), self.fitting(), self.drawing("error_vs_width")]

@@ -9,10 +9,6 @@ from relurates.curves.status import count_statuses
 from relurates.studies.construction.study import CURVE
 
 
-def cell_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield "cells.csv", cells.sort_values([*CURVE, "width", "seed"])
-
-
 def rate_tables(cells: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     rates = rate_table(cells.drop(columns="seed"), CURVE, "width", "error")  # each network is an independent draw
     yield "rates.csv", rates.merge(count_statuses(cells, CURVE), on=CURVE)

@@ -1,9 +1,8 @@
-"""The curve study's settings, cells and steps."""
+"""The curve study's settings, cells and sentences."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from relurates.base.errors import faults_under
 from relurates.base.settings import Name
@@ -11,7 +10,6 @@ from relurates.measures.measure import Measure
 from relurates.problems.curve_table import CurveTable
 from relurates.report.texts import QUESTION
 from relurates.studies.learning.study import CURVE, LearningStudy
-from relurates.studies.step import Step
 from relurates.studies.study import Tables
 from relurates.sweep.cell import Cell
 from relurates.sweep.learning import LearningCell
@@ -30,7 +28,6 @@ class Curve(LearningStudy):
     name = "curve"
     question = QUESTION
     cell_rule = "learn"
-    activity = "Fitting"
     uses_gpu = True
     columns = [
         *CURVE,
@@ -67,12 +64,6 @@ class Curve(LearningStudy):
                     plan_group={"problem": source.name, "variant": variant},
                     title=f"{source.name} ({variant})",
                 )
-
-    def steps(self, cells: list[Any]) -> list[Step]:
-        if not cells:
-            return []
-        gathering = replace(self.learning_gathering(cells), function="relurates.studies.learning.tables:split_cells")
-        return [gathering, self.learning_fitting(), replace(self.curves_drawing(), name="curve_figures")]
 
     def section(self, tables: Tables) -> "page.Section":
         from relurates.report.sections import own_data_section

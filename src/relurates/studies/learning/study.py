@@ -1,23 +1,19 @@
-"""The settings, cells and steps that the studies of learning curves share."""
+"""The settings, cells and sentences that the studies of learning curves share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, model_validator
 
-from relurates.base.digests import digest
 from relurates.base.errors import InputError, faults_under
 from relurates.base.settings import Axis, Count, Name, Positive, Section, as_list
-from relurates.curves.quantile_network import WEIGHTS
 from relurates.curves.scale import Scale
 from relurates.learners.learner import Classifier, Learner, Regressor
 from relurates.learners.network import NetworkLearner
 from relurates.problems.user_table import UserTable
 from relurates.studies.learning.analysis import Analysis
-from relurates.studies.step import Output, Step
 from relurates.studies.study import Study, Tables
-from relurates.sweep.identity import hashed_keys
 from relurates.sweep.learning import Setup
 from relurates.sweep.places import Places
 from relurates.sweep.source import Source
@@ -33,7 +29,6 @@ AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(Learner.choose)]
 YardstickName = Literal["constant", "linear", "boosting", "neighbours", "svm"]
 
 CURVE = ["problem", "variant", "dim", "gamma"]
-TABLE_OUTPUTS = ("rows.csv", "columns.csv", "learners.csv", "class_errors.csv")
 
 
 class Variant(Section):
@@ -59,7 +54,6 @@ class LearningStudy(Study):
     """A study of risk against n."""
 
     scale: ClassVar[Scale] = Scale("error", worst=1)
-    analysis_keys = {"target_risks", "budget"}
 
     protocol: Protocol | None = None
     """The defaults of `network` and `training`: `paper` or `table`. Unset, `table` for tables and regression."""
@@ -105,21 +99,15 @@ class LearningStudy(Study):
         names = usual if self.yardsticks is None else self.yardsticks
         return {name: Learner.kinds()[name]() for name in names if name not in self.variants}
 
-    def setup(self, source: Source, name: str, learner: Any, keys: dict[str, Any], is_yardstick: bool) -> Setup:
-        """`keys` are the problem's settings that decide the results."""
+    def setup(self, source: Source, name: str, learner: Any, is_yardstick: bool = False) -> Setup:
         workload = source.problem.workload(source.facts, 100, 1)
         role = Classifier if workload.classes else Regressor
         with faults_under(self.name, "variants", name, "learner"):
             if not isinstance(learner, role):
                 raise InputError(f"a learner of this kind is no {role.__name__.lower()}.")
             files = learner.files(workload)
-        if isinstance(learner, NetworkLearner):
-            own = hashed_keys(learner, exclude={"kind"})
-        else:
-            hashes = {"sha256": [file.digest for file in files]} if files else {}
-            own = {"learner": hashed_keys(learner, exclude={"path", "depends"}) | hashes}
         keep_models = self.keep_models and not is_yardstick
-        return Setup(source, learner, keys | own, keep_models, tuple(files), is_yardstick)
+        return Setup(source, learner, keep_models, tuple(files), is_yardstick)
 
     def chosen_problems(self) -> Mapping[str, Any]:
         """Those that the config names and runs."""
@@ -138,10 +126,9 @@ class LearningStudy(Study):
     def curve_setups(self, source: Source) -> dict[str, Setup]:
         """Of each variant and yardstick on a problem with prepared data."""
         problem = source.problem
-        testing = {key: value for key, value in hashed_keys(problem).items() if key in problem.testing_keys}
         yardsticks = self.yardstick_learners(problem.usual_yardsticks)
         return {
-            variant: self.setup(source, variant, learner, {"data": source.settings} | testing, variant in yardsticks)
+            variant: self.setup(source, variant, learner, variant in yardsticks)
             for variant, learner in (self.learners_on(problem) | yardsticks).items()
         }
 
@@ -154,45 +141,6 @@ class LearningStudy(Study):
             correlated=[name for name, problem in problems.items() if not problem.independent_cells],
             target_risks=self.target_risks,
             budget=self.budget,
-        )
-
-    def learning_gathering(self, cells: list[Any], *more_tables: str) -> Step:
-        """Besides cells.csv: the yardsticks' cells, and a description of each user's table."""
-        description = describe(cells)
-        step = self.gathering(*more_tables)
-        table_outputs = [Output(f"{self.name}/{name}") for name in TABLE_OUTPUTS]
-        yardsticks = Output(f"{self.name}/yardsticks.csv")
-        return replace(
-            step,
-            makes=[*step.makes, yardsticks, *(table_outputs if description["facts"] else [])],
-            arguments={"description": description},
-            settings=[step.settings, description],
-            replaces=table_outputs,
-        )
-
-    def learning_fitting(self, **arguments: Any) -> Step:
-        """Besides rates.csv: the mean curves, their comparisons and their forecasts."""
-        outlook = ("forecasts.csv", "sample_sizes.csv", "backtest.csv")
-        return replace(
-            self.fitting(),
-            description="Average, compare and forecast the curves, and fit their slopes.",
-            reads=self.inputs("cells", "yardsticks"),
-            makes=self.tables("rates.csv", "curves.csv", "comparisons.csv", *outlook),
-            arguments=arguments | {"analysis": self.analysis},
-            settings=[arguments, asdict(self.analysis), digest(WEIGHTS.read_text())],
-        )
-
-    def curves_drawing(self, titles: Mapping[str, str] | None = None) -> Step:
-        """A step of its own, so that it is drawn beside the study's other figures."""
-        return replace(
-            self.drawing("learning_curves"),
-            name=f"{self.name}_curves_figure",
-            description="Draw the learning curves, with their forecasts.",
-            function="relurates.studies.learning.panels:draw",
-            reads=self.inputs("cells", "yardsticks"),
-            follows=[f"{self.name}/forecasts.csv", f"{self.name}/sample_sizes.csv"],
-            arguments={"analysis": self.analysis, "titles": titles or {}},
-            settings=[titles, asdict(self.analysis)],
         )
 
     def panels(self, tables: Tables) -> list["MeasuredCurves"]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from relurates.base.digests import digest
-from relurates.sweep.identity import hashed_keys
 from relurates.sweep.packing import grouped
 
 # These say how many points are drawn, and leave the distribution as it is.
@@ -15,7 +14,7 @@ def family_names(problems: Mapping[str, Any]) -> dict[str, str]:
     """Each problem's family, such as `ball` for ball3 and ball50. Failing that, it lists its members."""
 
     def distribution(name: str) -> str:
-        keys = hashed_keys(problems[name], exclude=problems[name].grid_keys | SAMPLING_KEYS | {"dim"})
+        keys = problems[name].model_dump(mode="json", exclude=problems[name].grid_keys | SAMPLING_KEYS | {"dim"})
         return digest(keys) if hasattr(problems[name], "dim") else name
 
     families: dict[str, str] = {}

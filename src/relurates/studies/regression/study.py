@@ -1,7 +1,6 @@
-"""The regression study's settings, cells and steps."""
+"""The regression study's settings and cells."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Annotated, Any, Literal, Self
 
@@ -14,10 +13,8 @@ from relurates.plots.names import target_title
 from relurates.problems.target import Target
 from relurates.studies.learning.study import LearningStudy
 from relurates.studies.regression.models import Cnn, Model, NormConstrained, Shallow, form_name
-from relurates.studies.step import Step
 from relurates.sweep.cell import Cell
-from relurates.sweep.identity import hashed_keys
-from relurates.sweep.learning import LearningCell, Setup
+from relurates.sweep.learning import LearningCell
 from relurates.sweep.places import Places
 from relurates.sweep.source import Source
 from relurates.theory import limits
@@ -36,7 +33,6 @@ class Regression(LearningStudy):
     name = "regression"
     question = "How fast does the risk of each regression estimator fall with the sample size?"
     cell_rule = "fit"
-    activity = "Fitting"
     scale = Scale("excess risk")
     cell_bytes = 16_384
     columns = [
@@ -115,12 +111,8 @@ class Regression(LearningStudy):
             for (layers, power, keys), dim in product(self.forms(model, alpha), self.dims):
                 problem = Target(target=target, dim=dim, alpha=alpha, power=power, **testing)
                 source = Source(self.name, model, problem, problem.inspect(), places)
-                if model in others:
-                    setup = self.setup(source, model, others[model], testing, model in yardsticks)
-                else:
-                    learner = Regressor.kinds()[model](**keys)
-                    estimator = {"estimator": hashed_keys(learner, exclude={"kind"})}
-                    setup = Setup(source, learner, testing | estimator, self.keep_models)
+                learner = others.get(model) or Regressor.kinds()[model](**keys)
+                setup = self.setup(source, model, learner, model in yardsticks)
                 curve = {"model": model, "layers": layers, "k": power, "target": target, "dim": dim, "alpha": alpha}
                 names = {"problem": problem.name, "variant": form_name(model, layers, power)}
                 seeds = self.seeds * (self.variation_seed_factor if target == "variation" else 1)
@@ -136,32 +128,18 @@ class Regression(LearningStudy):
                         title=f"{names['problem']} ({names['variant']})",
                     )
 
-    def steps(self, cells: list[Any]) -> list[Step]:
+    def theories(self, cells: list[Any]) -> list[dict[str, Any]]:
+        """Each curve's columns, and the slope that it is held against."""
         theories = []
         for cell in {cell.setup: cell for cell in cells if not cell.setup.is_yardstick}.values():
             curve = {column: cell.parameters[column] for column in CURVE}
             theories.append(curve | {"theory": cell.learner.theory(curve["dim"], curve["alpha"], curve["k"])})
-        rates = self.learning_fitting(theories=theories)
-        rates = replace(rates, reads=rates.reads | self.inputs("bias_variance"))
-        gap = ["generalisation_gap"] if "norm_constrained" in self.models else []
-        figures = replace(
-            self.drawing("risk_vs_n", "bias_variance", *gap),
-            reads=self.inputs("cells", "rates", "bias_variance"),
-            replaces=self.figures("generalisation_gap"),
-        )
+        return theories
+
+    def titles(self, cells: list[Any]) -> dict[str, str]:
+        """Of each target's panel."""
         targets = {cell.parameters["problem"]: cell.source.problem for cell in cells}
-        curves = self.curves_drawing(
-            titles={name: target_title(own.dim, own.target, own.alpha, own.power) for name, own in targets.items()}
-        )
-        table_1_1 = Step(
-            name="table_1_1",
-            description="Write the ReLU^k paper's table of rates, with measured slopes.",
-            function="relurates.studies.regression.table_1_1:write",
-            reads={"regression": "regression/rates.csv"},
-            may_read={"approximation": "approximation/rates.csv"},
-            makes=self.tables("table_1_1.md", "table_1_1.tex"),
-        )
-        return [self.learning_gathering(cells, "bias_variance.csv"), rates, figures, curves, table_1_1]
+        return {name: target_title(own.dim, own.target, own.alpha, own.power) for name, own in targets.items()}
 
     @model_validator(mode="before")
     @classmethod

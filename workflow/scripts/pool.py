@@ -1,0 +1,12 @@
+"""Draw, or load and split, the points of some seeds."""
+
+from relurates_job import started
+
+from relurates.base.files import write_json
+from relurates.run.data_jobs import prepare
+
+with started() as job:
+    wildcards = snakemake.wildcards
+    source = job.source(wildcards.study, wildcards.problem, wildcards.version)
+    seeds = prepare(source, "pool", wildcards.seeds, job.latency)
+    write_json({"seeds": seeds}, snakemake.output[0])
