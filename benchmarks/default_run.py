@@ -42,8 +42,6 @@ def main(results: Path) -> None:
     print(f"The results take {disk / 1e6:.0f} MB.")
     for path in sorted(results.glob("*/batches/*.done.json")):
         job = json.loads(path.read_text())
-        if not job["cells"]:  # other jobs had done its work
-            continue
         ratios = {key: round(job[f"estimated_{key}"] / job[key], 2) for key in ("seconds", "memory")}
         print(f"A {path.parts[-3]} job, planned over measured: {ratios}")
 

@@ -145,9 +145,8 @@ def report(size: int, folder: Path) -> Work:
     from relurates.run.page import write
 
     figure_7(size, folder)()
-    study = read_config(folder / "config.yaml", folder).margin
-    tables = [f"margin/{path.name}" for path in folder.glob("margin/*.csv")]
-    return lambda: list(write([study], folder, tables, {"margin/fig7_risk.png": ""}, {}))
+    config = read_config(folder / "config.yaml", folder)
+    return lambda: list(write(config, folder, list(folder.glob("margin/*.*"))))
 
 
 STAGES: Cases = {

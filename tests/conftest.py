@@ -7,7 +7,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
-from project import STORED, Project, curve  # noqa: E402
+from project import NETWORK, STORED, TABLE, Project, curve  # noqa: E402
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
@@ -41,8 +41,14 @@ def trained(tmp_path_factory, tmp_path):
 
 
 @pytest.fixture
+def networks(tmp_path_factory, tmp_path):
+    """A copy in which the same cells have been trained as networks, up to their table."""
+    return once(tmp_path_factory, "networks", TABLE, changes=NETWORK).copy(tmp_path / "project")
+
+
+@pytest.fixture
 def stored(tmp_path_factory, tmp_path):
-    """The same with prepared data."""
+    """The finished study, with prepared data."""
     return once(tmp_path_factory, "stored", "margin", changes=STORED).copy(tmp_path / "project")
 
 
@@ -56,4 +62,4 @@ def answered(tmp_path_factory, tmp_path):
 @pytest.fixture(scope="session")
 def smoke(tmp_path_factory):
     """The finished run of config/smoke.yaml."""
-    return once(tmp_path_factory, "smoke", config="config/smoke.yaml", verbose=False)
+    return once(tmp_path_factory, "smoke", config="config/smoke.yaml", verbose=False, start_new_session=True)

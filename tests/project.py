@@ -9,31 +9,52 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
+import warm
 import yaml
 from snakemake.utils import update_config
 
+from relurates.base import fingerprint
+from relurates.run.config import load_config
+from relurates.run.config_files import over_default
+from relurates.run.request import Request
+from relurates.run.run import Run
+from relurates.sweep.store import is_finished
+
 ROOT = Path(__file__).parents[1]
 TABLE = "results/margin/cells.csv"
-# Six cells of narrow networks.
+# Six cells that need no TensorFlow, whose import would take most of a test's time.
 TINY = """
 studies: [margin]
 margin:
   run: [ball]
   yardsticks: []
+  variants: {default: {learner: {kind: neighbours}}}
   training: {learning_rate: 1.0e-2, max_epochs: 30}
   problems:
     ball: {kind: sphere, dim: 3, gammas: [5], sizes: [150, 200, 300], seeds: 2,
-           train_pool: 4000, test_pool: 4000}
+           train_pool: 4000, test_pool: 4000, test_size: 1000, risk_points: 2000}
 """
+# The same with narrow networks.
+NETWORK = "margin: {variants: {default: {learner: null}}}"
 # The same on a problem whose data is prepared by rules. A sphere's is drawn on use.
-STORED = "margin: {problems: {ball: {kind: custom, path: examples/ring.py, dim: 2}}}"
+STORED = """
+margin:
+  run: [ring]
+  problems:
+    ring: {kind: custom, path: examples/ring.py, dim: 2, gammas: [5], sizes: [150, 200, 300], seeds: 2,
+           train_pool: 4000, test_pool: 4000, test_size: 1000}
+"""
 # One cell that would train for hours, and has no checkpoint due.
 ENDLESS = """
 resources: {checkpoint_minutes: 1000}
 margin:
+  variants: {default: {learner: null}}
   training: {learning_rate: 1.0e-9, max_epochs: 2000000000, patience: 2000000000}
   problems: {ball: {seeds: 1, sizes: 150}}
 """
@@ -88,24 +109,38 @@ class Project:
         path.write_text(ast.unparse(tree))
 
     def start(self, *arguments, config="test.yaml", cores=8, verbose=True, **options):
-        command = [*self.launcher, "snakemake", *arguments]
-        command += ["--verbose"] if verbose and "--dry-run" not in arguments else []
-        command += ["--configfile", config] if config else []
-        command += ["--cores", str(cores)] if cores else []
+        command = [*self.launcher, "snakemake", *command_line(arguments, config, cores, verbose)]
         console = tempfile.TemporaryFile("w+")  # noqa: SIM115 (a pipe would fill while a test waits for the run)
         process = subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=console, stderr=console, **options)
         process.console = console
         return process
 
-    def run(self, *arguments, fails=False, **options):
-        return finish(self.start(*arguments, **options), fails)
+    def run(self, *arguments, fails=False, config="test.yaml", cores=8, verbose=True, **options):
+        if options or self.launcher or "PYTHONPATH" in self.env:  # these take a process that starts afresh
+            return finish(self.start(*arguments, config=config, cores=cores, verbose=verbose, **options), fails)
+        status, output = warm.snakemake(command_line(arguments, config, cores, verbose), self.folder, self.env)
+        assert status is not None and bool(status) == fails, output
+        return output
 
     def planned(self, *arguments, **options):
         """How many jobs of each rule a dry run lists, and how many cells those train."""
         output = self.run(*arguments, "--dry-run", **options)
         jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.M) if rule != "total"}
-        batches = re.findall(r"(?:Training|Fitting) (?:(\d+) cells|\S+ .*seed=)", output)
+        batches = re.findall(r"(?:Training|Fitting) (?:(\d+) cells|\S+ .*seed=?\d)", output)
         return jobs, sum(int(count or 1) for count in batches)
+
+    def pending(self, study="margin", config="test.yaml"):
+        """The paths of the cells that a run would compute, by the copy's files and code. This starts no process."""
+        own_code = patch.multiple(
+            fingerprint,
+            PACKAGE=self / "src/relurates",
+            read_module=cache(fingerprint.read_module.__wrapped__),
+            is_own_module=cache(fingerprint.is_own_module.__wrapped__),
+        )
+        with chdir(self.folder), own_code:
+            settings = load_config(over_default(yaml.safe_load((self / config).read_text())))
+            run = Run(settings, Request, studies=[study])
+            return {cell.path for cell in run.cells[study] if not is_finished(cell, run.machine())}
 
     def cells(self, path=TABLE):
         return pd.read_csv(self / path)
@@ -118,6 +153,12 @@ class Project:
     def numbers(self):
         """Each cell's result, without its running time."""
         return {path: json.loads(text)["result"] | {"seconds": 0} for path, (text, _) in self.files().items()}
+
+
+def command_line(arguments, config, cores, verbose):
+    words = [*arguments, "--verbose"] if verbose and "--dry-run" not in arguments else [*arguments]
+    words += ["--configfile", config] if config else []
+    return words + (["--cores", str(cores)] if cores else [])
 
 
 def finish(process, fails=False):
@@ -155,7 +196,7 @@ def training_logs(project):
 def is_training(project):
     """Whether a job has compiled its program and finished no cell."""
     logs = [path.read_text() for path in project.folder.glob("results/logs/margin/train-*.log")]
-    return any("compiled or found" in log and "[1/" not in log for log in logs)
+    return any("compiled or found" in log and "seed=" not in log for log in logs)
 
 
 def most_at_once(console):

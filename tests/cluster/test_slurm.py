@@ -56,17 +56,17 @@ def request(line, option):
     ("arguments", "option"),
     [(["--set-resources", "train:gpu=\"'1'\""], "--gpus=1"), (["--default-resources", "gres=gpu:1"], "--gres=gpu:1")],
 )
-def test_the_gpu_request_reaches_sbatch_and_a_job_that_sees_no_gpu_fails(slurm, trained, arguments, option):
-    on_slurm(trained, slurm)
-    trained.configure("{resources: {device: gpu_only}, margin: {yardsticks: [linear]}}")
-    (trained / trained.cells()["path"][0]).unlink()
-    trained.run(TABLE, *PROFILE, *arguments, "--retries", "0", cores=None, fails=True)
+def test_the_gpu_request_reaches_sbatch_and_a_job_that_sees_no_gpu_fails(slurm, networks, arguments, option):
+    on_slurm(networks, slurm)
+    networks.configure("{resources: {device: gpu_only}, margin: {yardsticks: [linear]}}")
+    (networks / networks.cells()["path"][0]).unlink()
+    networks.run(TABLE, *PROFILE, *arguments, "--retries", "0", cores=None, fails=True)
     [on_card], [on_cpu] = submissions(slurm, "train"), submissions(slurm, "train_cpu")
     assert option in on_card.partition("--wrap")[0] and not re.search("--gpus|--gres", on_cpu.partition("--wrap")[0])
     assert re.search(
-        r"given a GPU, but TensorFlow sees none on \S+ \(CUDA_VISIBLE_DEVICES=\d\)", training_logs(trained)
+        r"given a GPU, but TensorFlow sees none on \S+ \(CUDA_VISIBLE_DEVICES=\d\)", training_logs(networks)
     )
-    assert len(trained.files()) == 5 + 6
+    assert len(networks.files()) == 5 + 6
 
 
 def test_the_smoke_run_survives_a_cancelled_job_and_equals_a_local_run(slurm, smoke, tmp_path):
@@ -92,12 +92,12 @@ def test_the_smoke_run_survives_a_cancelled_job_and_equals_a_local_run(slurm, sm
         assert (cluster / rates.relative_to(smoke.folder)).read_text() == rates.read_text()
 
 
-def test_a_job_that_is_handed_a_card_which_it_would_not_use_fails(slurm, trained):
-    on_slurm(trained, slurm)
-    trained.env["SBATCH_GRES"] = "gpu:1"
-    (trained / trained.cells()["path"][0]).unlink()
-    trained.run(TABLE, *PROFILE, "--retries", "0", cores=None, fails=True)
-    assert "SLURM gave this job a GPU, but it would train on the CPU" in training_logs(trained)
+def test_a_job_that_is_handed_a_card_which_it_would_not_use_fails(slurm, networks):
+    on_slurm(networks, slurm)
+    networks.env["SBATCH_GRES"] = "gpu:1"
+    (networks / networks.cells()["path"][0]).unlink()
+    networks.run(TABLE, *PROFILE, "--retries", "0", cores=None, fails=True)
+    assert "SLURM gave this job a GPU, but it would train on the CPU" in training_logs(networks)
 
 
 def preempt(slurm):
@@ -188,3 +188,18 @@ def test_a_job_that_waits_on_a_hidden_partition_is_not_taken_for_lost(slurm, tra
     finally:
         run.kill()
     assert len(submissions(slurm, "train_cpu")) == 1 and "Missing" not in output and "Waiting at most" not in output
+
+
+def test_each_cell_gets_its_own_job_with_its_wildcards_in_the_queue(slurm, stored):
+    on_slurm(stored, slurm)
+    numbers = stored.numbers()
+    stored.configure("resources: {job_minutes: 0}")
+    for path in stored.cells().query("n == 200")["path"]:
+        (stored / path).unlink()
+    shutil.rmtree(next(stored.folder.glob("results/margin/data/*/*/seed1")))
+    stored.run(TABLE, *PROFILE, cores=None)
+    comments = sorted(re.search(r"--comment (\S+)", line)[1] for line in submissions(slurm, "train_cell"))
+    assert [re.sub("_[0-9a-f]{10}_", "_", comment) for comment in comments] == [
+        f"rule_train_cell_wildcards_ring_5_200_{seed}" for seed in (0, 1)
+    ]
+    assert stored.numbers() == numbers

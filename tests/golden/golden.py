@@ -8,7 +8,6 @@ After a change to code that decides numbers, run one of these and commit what it
 
 import json
 import math
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -17,7 +16,10 @@ import yaml
 from snakemake.utils import update_config
 
 from relurates.run.config import load_config
+from relurates.sweep.local_pool import compute_here
+from relurates.sweep.machine import Machine
 from relurates.sweep.places import Places
+from relurates.sweep.resources import Resources
 from relurates.sweep.revisions import DECLARATIONS
 from relurates.sweep.store import read_record, result_rows
 
@@ -51,14 +53,11 @@ def planned_cells(results):
 
 
 def compute(results):
-    """Run the grids, and return each cell's rows."""
-    for path, studies in GRIDS.items():
-        tables = [f"{results}/{study}/cells.csv" for study in studies]
-        options = ["--nolock", "--configfile", path, "--config", f"results={results}"]
-        run = subprocess.run([sys.executable, "-m", "snakemake", *tables, *options], cwd=ROOT, capture_output=True)
-        assert run.returncode == 0, run.stderr.decode()
+    """Run the grids, and return each cell's rows. This process trains Φ0, so it must not have used TensorFlow."""
+    cells = planned_cells(results)
+    compute_here(list(cells.values()), Machine.local(Resources(), 2), results / "workers.log")
     numbers = {}
-    for name, cell in planned_cells(results).items():
+    for name, cell in cells.items():
         rows = result_rows(read_record(cell.path)["result"])
         numbers[name] = [{key: value for key, value in row.items() if key not in UNCHECKED} for row in rows]
     return numbers

@@ -62,7 +62,7 @@ print(gc.isenabled(), tensorflow.keras.layers.Dense.__name__)
 
 def test_planning_a_run_loads_no_large_library():
     code = """
-import sys, relurates.run.step_jobs, relurates.run.data_jobs, relurates.run.config_files
+import sys, relurates.run.cell_jobs, relurates.run.job, relurates.run.config_files
 relurates.learners.learner.Learner.kinds(), relurates.problems.classification.ClassificationProblem.kinds()
 relurates.measures.measure.Measure.kinds(), relurates.data.splits.split.Split.kinds()
 relurates.data.encoders.encoder.Encoder.kinds()

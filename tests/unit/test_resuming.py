@@ -1,19 +1,15 @@
 """A fit that is stopped gives the numbers of one that is not, and a stack that is too large is halved."""
 
-import pickletools
-from pathlib import Path
-
 import numpy as np
 import pytest
 import tensorflow as tf
 import yaml
-from project import ROOT, TINY
+from project import NETWORK, ROOT, TINY
 from snakemake.utils import update_config
 
 from relurates.estimators import least_squares, refinement
 from relurates.estimators.regressors import ConvolutionalRegressor, NormConstrainedRegressor, ShallowRegressor
 from relurates.run.config import load_config
-from relurates.run.job import pickled
 from relurates.sweep.batch import Batch
 from relurates.sweep.machine import Machine
 from relurates.sweep.places import Places
@@ -21,7 +17,6 @@ from relurates.sweep.resources import Resources
 from relurates.sweep.runner import Runner
 from relurates.sweep.stopping import as_seconds
 from relurates.sweep.store import read_record
-from relurates.sweep.sweep import Handover
 from relurates.training import state
 from relurates.training.checkpoint import Checkpoint, Stop
 from relurates.training.memo import remembering
@@ -68,7 +63,8 @@ def test_a_stopped_fit_resumes_where_it_was(tmp_path, monkeypatch, estimator, ow
 @pytest.fixture
 def cells(tmp_path):
     values = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    update_config(values, yaml.safe_load(TINY))
+    for text in (TINY, NETWORK):
+        update_config(values, yaml.safe_load(text))
     values["margin"]["problems"]["ball"] |= {"sizes": 150, "seeds": 5}
     return load_config(values).margin.cells(Places(tmp_path, tmp_path))
 
@@ -84,15 +80,9 @@ def test_a_stack_that_runs_out_of_memory_is_halved_until_it_fits(cells, monkeypa
         advance(self, epochs)
 
     monkeypatch.setattr(state.TrainingState, "advance", on_a_small_card)
-    Runner(Batch(Machine.local(Resources(stack=8), 1), [cells]), Handover(), Stop()).run_stack(cells)
+    Runner(Batch(Machine.local(Resources(stack=8), 1), [cells]), Stop(), keeps_going=False).run_stack(cells)
     assert list(tried.values()) == [5, 2, 3, 1, 2]
     assert all(read_record(cell.path)["result"]["risk"] < 0.1 for cell in cells)
-
-
-def test_a_jobs_work_holds_no_pickle_of_a_path(cells):
-    """Those of Python 3.13 cannot be loaded by 3.11, which `--sdm conda` gives the jobs."""
-    names = [str(argument) for _, argument, _ in pickletools.genops(pickled((cells, Path("a"))))]
-    assert "as_path" in names and not [name for name in names if name.startswith("pathlib")]
 
 
 @pytest.mark.parametrize(("text", "seconds"), [("0:59\n", 59), ("2:03:04", 7384), ("1-00:00:01", 86401)])

@@ -17,12 +17,11 @@ from relurates.base.errors import InputError
 from relurates.base.files import atomic, wait_for_files
 from relurates.run.config import load_config
 from relurates.sweep import local_pool
-from relurates.sweep.batch import Batch
-from relurates.sweep.helping import plan_help
 from relurates.sweep.machine import Machine
-from relurates.sweep.packing import pack, starting_order
+from relurates.sweep.packing import pack
 from relurates.sweep.places import Places
 from relurates.sweep.resources import Resources
+from relurates.sweep.runner import Outcome
 from relurates.sweep.store import read_record, write_result
 
 
@@ -92,32 +91,21 @@ def test_cells_that_are_all_skipped_still_get_a_job(cells):
     assert len(batch.cells) == 5 and batch.seconds == 0
 
 
-def test_a_laptop_gets_one_equal_job_for_each_core(cells):
+@given(st.integers(1, 16), st.integers(1, 40), st.integers(4, 200))
+def test_a_laptops_pools_have_every_cell_once_and_fit_its_cores_and_memory(cells, cores, stride, memory_gb):
+    machine = Machine(Resources(), cluster=False, device="cpu", slots=cores, memory=memory_gb * 10**9)
+    batches = pack(cells[::stride], machine)
+    assert sorted(cell.path for batch in batches for cell in batch.cells) == sorted(c.path for c in cells[::stride])
+    assert len(batches) <= cores
+    for batch in batches:
+        assert batch.workers == 1 or (batch.workers <= cores and batch.workers * batch.memory <= machine.memory)
+
+
+def test_one_large_cell_does_not_take_the_cores_from_the_small_ones(cells):
     small = [cell for cell in cells if cell.cost.width < 60]
-    batches = pack(small, Machine(Resources(), cluster=False, device="cpu", slots=4, memory=16 * 10**9))
-    assert len(batches) == 4
-    assert batches[0].seconds < 1.1 * batches[-1].seconds
-
-
-def test_networks_go_to_both_cores_although_yardsticks_have_a_job_too():
-    cells = [cell for cell in paper_cells({"seeds": 1}, yardsticks=["linear"]) if cell.gamma == 5]
-    batches = pack(cells, Machine(Resources(), cluster=False, device="cpu", slots=2, memory=16 * 10**9))
-    networks = [batch.seconds for batch in batches if batch.cells[0].process == "trainer"]
-    assert len(networks) == 2 and max(networks) < 1.2 * min(networks) and len(batches) > 2
-
-
-@given(st.integers(1, 16), st.integers(3, 40), st.booleans())
-def test_a_job_helps_only_with_other_jobs_cells_for_which_it_is_ready(cells, cores, stride, on_cluster):
-    batches = pack(cells[::stride], Machine(Resources(), on_cluster, device="cpu", slots=cores, memory=16 * 10**9))
-    helps = [plan_help(batch, batches, ROOT / "claims") for batch in batches]
-    assert sum(bool(own.claims) for own in helps) == (0 if on_cluster else min(len(batches), 2 * cores))
-    open_to_help = {cell.path for batch, own in zip(batches, helps, strict=True) if own.claims for cell in batch.cells}
-    for batch, own in zip(batches, helps, strict=True):
-        if own.spare:
-            spare = Batch(batch.machine, own.spare)
-            assert {cell.path for cell in spare.cells} <= open_to_help - {cell.path for cell in batch.cells}
-            assert spare.inputs <= batch.inputs
-            assert max(batch.machine.needs(cell.cost)["memory"] for cell in spare.cells) <= 1.1 * batch.memory
+    large = next(cell for cell in cells if cell.gamma == 0.1 and cell.size == 28_038)
+    batches = pack([large, *small], Machine(Resources(), cluster=False, device="cpu", slots=8, memory=50 * 10**9))
+    assert {len(batch.cells): batch.workers for batch in batches} == {1: 1, len(small): 8}
 
 
 def test_the_table_waits_for_a_cell_that_shows_late(cells, tmp_path, monkeypatch):
@@ -156,12 +144,6 @@ def test_a_table_keeps_every_digit_and_every_name(tmp_path):
     pd.testing.assert_frame_equal(read_csv(tmp_path / "cells.csv"), table, check_exact=True)
 
 
-def test_each_kind_of_job_starts_once_before_any_starts_twice():
-    cells = [cell for cell in paper_cells({"seeds": 1}, yardsticks=["linear"]) if cell.gamma == 5]
-    batches = pack(cells, Machine(Resources(), cluster=False, device="cpu", slots=2, memory=16 * 10**9))
-    assert [batch.process for batch in starting_order(batches)] == ["trainer", "plain", "trainer", "plain"]
-
-
 @pytest.mark.parametrize(("slots", "memory_gb", "most_workers"), [(1, 16, 1), (8, 16, 8), (8, 2, 2)])
 def test_the_local_pool_fills_its_cores_within_its_memory_and_hands_out_each_cell_once(
     tmp_path, monkeypatch, slots, memory_gb, most_workers
@@ -171,11 +153,12 @@ def test_the_local_pool_fills_its_cores_within_its_memory_and_hands_out_each_cel
     class Noting:
         def __init__(self):
             self.started = set()
+            self.programs = set()
 
-        def submit(self, task, batch, log):
+        def submit(self, task, batch, *_):
             tasks.append((self, task.__name__, batch))
             future = Future()
-            future.set_result(None)
+            future.set_result(Outcome())
             return future
 
         def close(self):
@@ -185,7 +168,7 @@ def test_the_local_pool_fills_its_cores_within_its_memory_and_hands_out_each_cel
     monkeypatch.setattr(local_pool, "_kept", [])
     grid = paper_cells({"seeds": 2}, yardsticks=["linear"])
     cells = [cell for cell in grid if cell.gamma == 5 and cell.source.name == "sphere3"]
-    machine = Machine(Resources(), cluster=False, device="cpu", slots=slots, memory=memory_gb * 11 * 10**8)
+    machine = Machine(Resources(), cluster=False, device="cpu", slots=slots, memory=memory_gb * 15 * 10**8)
     local_pool.compute_here(cells, machine, tmp_path / "log")
 
     computed = [cell.path for _, name, batch in tasks if name == "compute" for cell in batch.cells]

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from relurates.base.errors import ChangedError
+from relurates.run.config import load_config
 from relurates.run.config_files import over_default
 from relurates.sweep.places import Places
 
@@ -16,10 +17,12 @@ RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame({"a": RNG.integers(99, size=60) + 0.5, "c": RNG.choice(["u", "v"], 60), "y": RNG.random(60) > 0.5})
 PATHS = """
 import sys, pathlib
+from relurates.run.config import load_config
 from relurates.run.config_files import over_default
 from relurates.sweep.places import Places
 table = {"path": "data.csv", "label": "y", "sizes": 20, "seeds": 1}
 config = over_default({"curve": {"problems": {"t": table}}, "margin": {"run": "t", "problems": {"t": table}}})
+config = load_config(config)
 for study in (config.curve, config.margin):
     cell = study.cells(Places(pathlib.Path("results"), pathlib.Path("results")))[0]
     cell.source.keep_facts()
@@ -29,7 +32,7 @@ for study in (config.curve, config.margin):
 
 def first_cell(folder, file="data.csv", **keys):
     table = {"path": folder / file, "label": "y", "sizes": 20, "seeds": 1} | keys
-    return over_default({"curve": {"problems": {"t": table}}}).curve.cells(Places(folder, folder))[0]
+    return load_config(over_default({"curve": {"problems": {"t": table}}})).curve.cells(Places(folder, folder))[0]
 
 
 def test_the_same_table_in_another_file_has_the_same_cells(tmp_path):

@@ -41,7 +41,7 @@ def test_the_curve_command_shows_a_bar_too(answered):
 
 
 def test_a_terminal_shows_one_bar_with_the_time_left(project):
-    bar = bar_on_terminal(project, ["snakemake", "margin", "--configfile", "test.yaml"])
+    bar = bar_on_terminal(project, ["snakemake", "margin_figures", "--configfile", "test.yaml"])
     shares = [int(share) for share in re.findall(r"(\d+)% \|", bar)]
     assert shares == sorted(shares) and shares[-1] > 50
     assert re.search(r"6 of 6 cells, \d+ of \d+ jobs, about \d+ s left", bar)
@@ -68,6 +68,6 @@ def test_the_plan_says_what_would_narrow_the_slopes(trained):
 def test_the_size_of_figures_redraws_them_and_nothing_else(trained):
     trained.configure("figures: {width: 3.4}")
     assert trained.planned("margin")[0].keys() == {"margin", "margin_figures", "margin_curves_figure", "data_figures"}
-    trained.run("margin")
+    trained.run("margin_figures")
     header = (trained / "results/margin/figures/fig7_risk.png").read_bytes()
     assert int.from_bytes(header[16:20]) == 3.4 * 250

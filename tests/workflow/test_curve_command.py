@@ -42,22 +42,22 @@ def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(answer
 
 def test_the_command_the_config_and_python_give_the_same_numbers(answered):
     config = "results/penguins/config.yaml"
-    assert answered.planned(config=config) == ({}, 0)
-    of_command = pd.read_csv(answered / "results/penguins/curve/curves.csv")
+    assert answered.planned(config=config)[1] == 0
+    of_command = pd.read_csv(answered / "results/penguins/curve/curves.csv").query("n == 200").reset_index(drop=True)
 
-    answered.run("--config", "results=afresh", config=config)
+    answered.edit(config, "label: Species", "label: Species, sizes: 200")
+    answered.run("curve_rates", "--config", "results=afresh", config=config)
     of_config = pd.read_csv(answered / "afresh/curve/curves.csv")
     pd.testing.assert_frame_equal(of_config, of_command, check_exact=True)
 
-    curves = rr.learning_curve(pd.read_csv(answered / "examples/penguins.csv"), "species")
+    curves = rr.learning_curve(pd.read_csv(answered / "examples/penguins.csv"), "species", sizes=200)
     pd.testing.assert_frame_equal(curves.table.assign(problem="penguins"), of_command, check_exact=True)
-    assert str(curves).replace("data:", "penguins:") in (answered / "console.txt").read_text()
 
 
 def test_another_target_fits_nothing_and_an_edited_config_is_kept(answered):
     before = answered.files()
     answered.edit("results/penguins/config.yaml", "label: Species", "label: Species, seeds: 11")
-    answered.run(config="results/penguins/config.yaml")
+    answered.run("curve_rates", config="results/penguins/config.yaml")
     assert len(changed(before, answered.files())) == len(before) / 10
 
     before = answered.files()
@@ -75,7 +75,7 @@ def test_a_copied_or_moved_folder_keeps_to_itself_and_fits_nothing_again(answere
     assert "n = 777" in (copy / "report.html").read_text() and answered.files("results/penguins/**/*") == original
 
     moved = shutil.move(answered / "results/penguins", tmp_path / "moved")
-    assert "Rule: learn" not in answered.run(config=moved / "config.yaml")
+    assert answered.planned(config=moved / "config.yaml")[1] == 0
     assert not (answered / "results/penguins").exists()
     cells = {path: path.stat().st_mtime_ns for path in moved.glob("curve/cells/*/*/*.json")}
     curve(answered, *PENGUINS, "--results", moved)
@@ -87,7 +87,7 @@ def test_another_label_gets_another_folder_and_a_regression_its_slow_models_if_a
     output = curve(answered, "examples/penguins.csv", "--label", "sex", "--results", "results/penguins", fails=True)
     assert "--results: results/penguins holds the results for 'Species'" in output
 
-    pd.read_csv(answered / "examples/penguins.csv")[::8].to_csv(answered / "examples/penguins.csv", index=False)
+    pd.read_csv(answered / "examples/penguins.csv")[::13].to_csv(answered / "examples/penguins.csv", index=False)
     output = curve(answered, "examples/penguins.csv", "--label", "body_mass_g", "--all-models")
     assert "Regression, by the label's values" in output and "mean squared error" in output
     assert "Report: results/penguins-body_mass_g/report.html" in output
@@ -126,7 +126,7 @@ def test_the_command_takes_nothing_from_the_folder_that_it_runs_in(tmp_path):
     folder = Project(tmp_path / "elsewhere")
     folder.env["HOME"] = str(tmp_path)
     (folder / "config").mkdir(parents=True)
-    x = np.random.default_rng(0).normal(size=(40, 2))
+    x = np.random.default_rng(0).normal(size=(28, 2))
     pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": x.sum(axis=1)}).to_csv(folder / "sums.csv", index=False)
     problems = "{sums: {path: sums.csv, label: y, ignore: b}, other: {path: sums.csv, label: a}}"
     (folder / "config/config.yaml").write_text(f"curve: {{problems: {problems}}}")

@@ -7,13 +7,23 @@ import yaml
 from project import STORED
 
 # The wide network is faster on a card, and the narrow one and the yardstick are not.
-MIXED = "margin: {yardsticks: [linear], problems: {ball: {gammas: [0.1, 5], sizes: [1500], seeds: 1}}}"
+MIXED = """
+margin:
+  variants: {default: {learner: null}}
+  yardsticks: [linear]
+  problems: {ring: {gammas: [0.1, 5], sizes: [1500], seeds: 1}}
+"""
 CARD_KEYS = ("gpu", "gpu_model", "gres", "slurm_extra")
+
+
+@pytest.fixture(autouse=True)
+def mixed(project):
+    project.configure(STORED)
+    project.configure(MIXED)
 
 
 def requests(project, profile_keys, *arguments):
     """For each rule with jobs, its resources that bear on cards."""
-    project.configure(STORED)
     profile = yaml.safe_load((project / "profiles/slurm/config.yaml").read_text())
     for key, values in yaml.safe_load(profile_keys).items():
         profile[key] = profile.get(key, {}) | values
@@ -47,32 +57,24 @@ def requests(project, profile_keys, *arguments):
     ],
 )
 def test_only_the_jobs_that_use_a_card_ask_for_one(project, profile, arguments, asked):
-    project.configure(MIXED)
     assert requests(project, profile, *arguments) == {"pool": {}, "train": asked, "train_cpu": {}}
 
 
 @pytest.mark.parametrize(("device", "profile"), [("cpu", "{train: {gres: 'gpu:1'}}"), ("null", "{train: {gpu: 0}}")])
 def test_a_cluster_without_cards(project, device, profile):
-    project.configure(MIXED)
     project.configure(f"resources: {{device: {device}}}")
     assert requests(project, f"set-resources: {profile}") == {"pool": {}, "train": {}}
 
 
 def test_other_options_of_sbatch_stay(project):
-    project.configure(MIXED)
     asked = requests(project, "default-resources: {slurm_extra: \"'--nice=5 -G 1'\"}")
     assert asked["train"] == {"slurm_extra": "--nice=5 -G 1"} and asked["train_cpu"] == {"slurm_extra": "--nice=5"}
 
 
-@pytest.mark.parametrize("arguments", [["--set-resources", "train:gpu=1"], ["--config", "resources={device: gpu}"]])
-def test_a_workstation_uses_its_card_only_when_told_to(project, arguments):
-    project.configure(MIXED)
+def test_a_workstation_leaves_its_card_alone(project):
     assert "GPU-hours" not in project.run("plan")
+
+
+@pytest.mark.parametrize("arguments", [["--set-resources", "train:gpu=1"], ["--config", "resources={device: gpu}"]])
+def test_a_workstation_uses_its_card_when_told_to(project, arguments):
     assert re.search(r"1 job of about \S+ GPU-hours and \d jobs? of about \S+ core", project.run("plan", *arguments))
-
-
-def test_cells_that_are_faster_on_a_cpu_run_there_although_there_is_a_card(project, trained):
-    project.run("margin", "--config", "resources={device: gpu}")
-    assert project.numbers() == trained.numbers()
-    jobs, cells = project.planned("margin", "--forcerun", "train", "--config", "resources={device: gpu}")
-    assert (jobs["train_cpu"], cells) == (1, 6)

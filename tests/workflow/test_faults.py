@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import resource
 import signal
 from pathlib import Path
@@ -13,7 +14,8 @@ from project import CHECKPOINTS, ENDLESS, STORED, TABLE, Project, changed, finis
 LONG = """
 resources: {checkpoint_minutes: 1.0e-9}
 margin:
-  training: {learning_rate: 1.0e-5, max_epochs: 8000, patience: 8000}
+  variants: {default: {learner: null}}
+  training: {learning_rate: 1.0e-5, max_epochs: 5000, patience: 5000}
   problems: {ball: {seeds: 1}}
 """
 
@@ -31,7 +33,7 @@ def interrupt(project, number, when):
     run = project.start(TABLE)
     wait_for(when)
     processes = psutil.Process(run.pid).children(recursive=True)
-    [*_, trainer] = (process for process in processes if process.cmdline()[-1].endswith("job.py"))
+    [*_, trainer] = (process for process in processes if process.cmdline()[-1].endswith(".train.py"))
     trainer.send_signal(number)
     return finish(run, fails=True)
 
@@ -42,7 +44,7 @@ def test_kill_9_loses_no_finished_cell(project, uninterrupted):
     finished = project.files()
     assert 1 <= len(finished) < 3
 
-    output = project.run("--config", "partial=true")
+    output = project.run("margin_rates", "--config", "partial=true")
     assert "Training" not in output
     assert f"{3 - len(finished)} not trained yet" in output
     assert (project.cells()["status"] == "missing").sum() == 3 - len(finished)
@@ -72,8 +74,7 @@ def test_sigterm_saves_a_checkpoint_that_the_next_run_resumes(project, uninterru
 def test_a_full_disk_leaves_no_partial_file(trained):
     """A limit on file size makes writes fail halfway, as a full disk does."""
     before = trained.files()
-    trained.configure("margin: {keep_models: true, variants: {same: {}, wide: {network: {width_scale: 60}}}}")
-    trained.configure("margin: {problems: {ball: {seeds: 1, sizes: [150]}}}")
+    trained.configure("margin: {keep_models: true, problems: {ball: {dim: 1000, seeds: 1, sizes: [150, 400]}}}")
     limit = (2**20, 2**20)
     output = trained.run(TABLE, fails=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
     assert "File too large" in output
@@ -84,14 +85,14 @@ def test_a_full_disk_leaves_no_partial_file(trained):
     assert all((trained / path).exists() for path in trained.cells()["model"])
 
 
-def test_a_nan_loss_marks_its_cells_and_the_sweep_goes_on(trained):
-    trained.configure("margin: {variants: {sane: {}, wild: {training: {learning_rate: 1.0e+30, patience: 30}}}}")
-    trained.run("margin")
-    cells = trained.cells().set_index("variant")
+def test_a_nan_loss_marks_its_cells_and_the_sweep_goes_on(networks):
+    networks.configure("margin: {variants: {wild: {training: {learning_rate: 1.0e+30, patience: 30}}}}")
+    networks.run("margin_figures")
+    cells = networks.cells().set_index("variant")
     assert set(cells["status"]["wild"]) == {"diverged"}
-    assert cells["risk"]["wild"].isna().all() and cells["risk"]["sane"].notna().all()
-    assert list(trained.cells("results/margin/rates.csv")["diverged"]) == [0, 6]
-    assert (trained / "results/margin/figures/variants.pdf").exists()
+    assert cells["risk"]["wild"].isna().all() and cells["risk"]["default"].notna().all()
+    assert list(networks.cells("results/margin/rates.csv")["diverged"]) == [0, 6]
+    assert (networks / "results/margin/figures/variants.pdf").exists()
 
 
 def test_a_cell_that_raises_does_not_stop_the_others(stored):
@@ -116,9 +117,8 @@ def test_files_that_were_cut_short_are_made_again(stored):
 
     pool.write_bytes(whole[pool][:-100])
     next(stored.folder.glob("results/margin/cells/*/*/*seed1.json")).unlink()
-    stored.run()
+    stored.run(TABLE)
     assert pool.read_bytes() == whole[pool] and stored.numbers() == numbers and len(stored.cells()) == 6
-    assert (stored / "results/report.html").read_text().endswith("</html>")
 
 
 def run_with(project, rule, action, *arguments):
@@ -154,21 +154,21 @@ def test_a_data_file_saved_during_a_run_is_not_stored_under_the_old_hash(project
     """)
     (project / "rows.csv").write_text("a,y\n" + "".join(f"{i / 7},{i % 2}\n" for i in range(60)))
     output = finish(run_with(project, "pool", lambda: project.edit("rows.csv", "0.0,", "0.1,"), TABLE), fails=True)
-    assert "rows.csv has changed since this run was planned" in output
+    assert "has changed since this run was planned" in output and "data of rows" in output
     assert not project.files("results/margin/data/**/*.np?")
 
 
-@pytest.mark.parametrize(("rule", "module"), [("train", "training/dense.py"), ("pool", "problems/pool.py")])
+@pytest.mark.parametrize(("rule", "module"), [("train", "learners/scikit.py"), ("pool", "problems/pool.py")])
 def test_code_pulled_during_a_run_is_not_stored_under_the_old_hash(project, rule, module):
     project.configure(STORED)
     run = run_with(project, rule, lambda: project.append(module, "np.seterr(all='ignore')"), TABLE)
-    assert "the code has changed since this run was planned" in finish(run, fails=True)
+    assert re.search("changed since (it|this run) was planned", finish(run, fails=True))
     assert not project.files()
     assert bool(project.files("results/margin/data/**/pool.npy")) == (rule == "train")
 
 
 def test_a_pull_that_leaves_the_numbers_alone_does_not_stop_a_run(project, trained):
-    finish(run_with(project, "train", lambda: project.append("training/dense.py", "# A remark."), TABLE))
+    finish(run_with(project, "train", lambda: project.append("learners/scikit.py", "# A remark."), TABLE))
     assert project.numbers() == trained.numbers()
 
 
@@ -177,31 +177,31 @@ def test_a_finished_cell_that_is_not_visible_fails_the_run_and_the_next_run_mend
     path.unlink()
     run = run_with(trained, "margin_cells", path.unlink, "margin", "--latency-wait", "1")
     assert "cannot be read after 1 s" in finish(run, fails=True)
-    assert trained.planned("margin")[1] == 1
+    assert len(trained.pending()) == 1
 
 
 def test_a_look_leaves_a_running_sweep_alone(stored):
     """The sweep waits between its data and its training, with tables of a smaller grid in its folder."""
-    stored.configure("margin: {problems: {ball: {seeds: 3}}}")
+    stored.configure("margin: {problems: {ring: {seeds: 3}}}")
 
     def look():
         before = stored.files("results/margin/[cd]*/**/*.*") | stored.files("results/margin/cells.csv")
-        output = stored.run("--config", "partial=true", "--nolock")
-        assert "Report: results/partial/report.html" in output and "Drawing the points" not in output
+        output = stored.run("margin_rates", "--config", "partial=true", "--nolock")
+        assert "results/partial/margin/rates.csv" in output and "Drawing the points" not in output
         assert stored.files("results/margin/**/*.*").items() >= before.items()
 
-    sweep = run_with(stored, "train", look, "all")
+    sweep = run_with(stored, "train", look, "margin_rates")
     finish(sweep)
     assert list(stored.cells("results/partial/margin/rates.csv")["missing"]) == [3]
     assert stored.cells()["risk"].count() == 9
-    assert "Incomplete" not in (stored / "results/report.html").read_text()
-    assert stored.planned() == ({}, 0)
+    assert list(stored.cells("results/margin/rates.csv")["missing"]) == [0]
+    assert stored.planned("margin_rates") == ({}, 0)
 
 
 def test_a_look_after_an_upgrade_keeps_the_full_tables(stored):
     before = stored.files("results/margin/**/*.*")
     stored.append("problems/pool.py", "np.seterr(all='ignore')")
-    stored.run("--config", "partial=true")
+    stored.run("margin_cells", "--config", "partial=true")
     assert stored.files("results/margin/**/*.*") == before
     assert set(stored.cells("results/partial/margin/cells.csv")["status"]) == {"missing"}
 
@@ -238,5 +238,5 @@ def test_ctrl_c_ends_a_fit_that_would_never_end_even_inside_a_library(project, w
         f"        {work}\n"
         "def build(): return Slow()\n"
     )
-    project.configure("margin: {variants: {slow: {learner: {path: slow.py}}}}")
+    project.configure("margin: {variants: {default: {learner: {kind: file, path: slow.py}}}}")
     assert "Stopped" in interrupt(project, signal.SIGINT, (project / "fitting").exists)

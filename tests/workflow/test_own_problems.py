@@ -1,6 +1,7 @@
 """The worked examples, run from the built wheel in an empty folder."""
 
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 from project import ROOT, TABLE, Project, finish
+
+from relurates import open_cell
 
 QUICK = "training: {learning_rate: 1e-2, max_epochs: 40}"
 
@@ -62,11 +65,13 @@ def test_the_table_example_from_a_wheel(installed):
 
 
 def test_the_custom_example_and_an_edit_to_its_file(project):
-    quick = "margin={training: {max_epochs: 800}, problems: {ring: {seeds: 1, gammas: 3, sizes: [300, 500]}}}"
-    arguments, options = ["--config", quick], {"config": "examples/custom.yaml"}
+    shutil.copy(project / "examples/custom.yaml", project / "test.yaml")
+    project.configure(
+        "margin: {training: {max_epochs: 800}, problems: {ring: {seeds: 1, gammas: 3, sizes: [300, 500]}}}"
+    )
     (project / "examples/sizes.py").write_text("THICKNESS = 0.1")
     project.edit("examples/ring.py", "return 0.1 -", "from sizes import THICKNESS\n    return THICKNESS -")
-    project.run(*arguments, **options)
+    project.run("margin_rates")
     cells = project.cells("results/custom/margin/cells.csv").set_index(["variant", "n"])
     assert cells["width"].to_dict() == {
         ("paper", 300): 10,
@@ -76,15 +81,13 @@ def test_the_custom_example_and_an_edit_to_its_file(project):
     }
     assert cells["risk"].min() < 0.05
     assert project.cells("results/custom/margin/margins.csv")["margin_exponent"][0] == pytest.approx(4, rel=0.1)
-    assert (project / "results/custom/margin/figures/variants.png").exists()
 
     (project / "examples/ring.py").touch()
     project.edit("examples/ring.py", "def sample", "# A remark.\ndef sample")
-    assert project.planned(*arguments, **options) == ({}, 0)
+    assert not project.pending()
     for file, old, new in (("ring.py", "- 0.3", "- 0.25"), ("sizes.py", "0.1", "0.12")):
         project.edit(f"examples/{file}", old, new)
-        jobs, cells = project.planned(*arguments, **options)
-        assert (jobs["pool"], cells) == (1, 6)
+        assert len(project.pending()) == 6
         project.edit(f"examples/{file}", new, old)
 
 
@@ -104,12 +107,18 @@ def test_a_boundary_follows_its_package_and_its_data_file_under_a_path_with_brac
             edge: {kind: custom, path: "run {1}/edge.py", dim: 2, gammas: 2, sizes: 100, seeds: 1,
                    train_pool: 1000, test_pool: 1000}
     """)
-    project.run(TABLE)
+    project.run(TABLE, "margin_exponents")
     for file, old, new in (("level.txt", "0.5", "0.4"), ("helpers/geo.py", "x[:, 0]", "x[:, 1]")):
         project.edit(f"run {{1}}/{file}", old, new)
-        assert project.planned(TABLE)[1] == 1
+        assert len(project.pending()) == 1
         project.edit(f"run {{1}}/{file}", new, old)
-    assert project.planned(TABLE) == ({}, 0)
+    assert not project.pending()
+
+    project.edit("run {1}/level.txt", "0.5", "0.25")
+    project.run(TABLE)
+    opened = open_cell(project / project.cells()["path"][0])
+    assert list(opened.y) == list(opened.x[:, 0] > 0.25) and not project.pending()
+    assert "margin_exponents" in project.planned("margin_exponents")[0]
 
 
 def test_the_new_problem_and_the_new_learner_of_the_developers_page(project):

@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import golden
 import joblib
@@ -16,6 +19,7 @@ from relurates.data.splits.split import Split
 from relurates.learners.learner import Learner
 from relurates.measures.measure import Measure
 from relurates.problems.classification import ClassificationProblem
+from relurates.sweep.migration import means_the_same
 from relurates.sweep.revisions import declarations
 
 RELEASED = ROOT / "tests/released"
@@ -41,7 +45,8 @@ def test_every_part_has_its_declared_fingerprint(tmp_path):
 
 def test_every_part_gives_its_golden_numbers(tmp_path):
     expected = json.loads(golden.NUMBERS.read_text())
-    numbers = golden.compute(tmp_path)
+    code = "import golden, json, pathlib, sys; print(json.dumps(golden.compute(pathlib.Path(sys.argv[1]))))"
+    numbers = json.loads(subprocess.check_output([sys.executable, "-c", code, tmp_path], cwd=golden.HERE))
     assert numbers.keys() == expected.keys()
     assert [fault for name in numbers for fault in golden.differences(name, numbers[name], expected[name])] == [], (
         ADVICE
@@ -50,29 +55,47 @@ def test_every_part_gives_its_golden_numbers(tmp_path):
 
 def test_released_cells_are_reused_whole(released):
     stored = released.files()
+    assert not released.pending() and not released.pending("regression")
+    released.configure("margin: {run: [sphere, horizon, ring]}")  # whose table needs no Φ0
     output = released.run(TABLE, "results/regression/cells.csv")
     assert "Rule: train" not in output and "Rule: fit" not in output
     assert released.files() == stored
     rows = [*released.cells().to_dict("records"), *released.cells("results/regression/cells.csv").to_dict("records")]
-    assert len(rows) == len(stored) - 1 == 7
+    assert len(rows) == 6
     for row in rows:
         result = json.loads(stored[row["path"]][0])["result"]
         assert all(row[key] == value for key, value in result.items() if key != "errors")
 
-    released.edit("ring.py", "def sample", "# A remark.\ndef sample")
-    assert released.planned(TABLE) == ({}, 0)
     released.edit("ring.py", "- 0.3", "- 0.25")
-    assert released.planned(TABLE)[1] == 1
+    assert len(released.pending()) == 1
 
 
-def test_a_released_boundary_reruns_once_its_unlisted_data_file_changes(released):
-    """The stored hashes know nothing of the file, so they must not vouch for it after the first run."""
-    [cell] = released.folder.glob("results/margin/cells/ring/*/*.json")
-    released.run(TABLE)
-    [note] = json.loads((cell.parents[1] / "byte-hashes.notes").read_text())
-    note["stands_for"].append("the hash of a data file that has changed since")
-    (cell.parents[1] / "byte-hashes.notes").write_text(json.dumps([note]))
-    assert released.planned(TABLE)[1] == 1
+def test_new_cells_join_the_released_ones_and_other_settings_do_not(released):
+    stored = released.files()
+    released.configure("margin: {problems: {sphere: {seeds: 2}, ring: {seeds: 2}}}")
+    folders = {Path(path).parent for path in stored}
+    assert len(released.pending()) == 3 and {Path(path).parent for path in released.pending()} <= folders
+    for change in ("sphere: {noise: 0.1}", "horizon: {boundary: wave}", "digits: {proxy: {steps: 9}}"):
+        before = len(released.pending())
+        released.configure(f"margin: {{problems: {{{change}}}}}")
+        assert len(released.pending()) > before
+    released.configure("regression: {effort: 2}")
+    assert [Path(path).parts[-3] for path in released.pending("regression")] == ["shallow"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_same"),
+    [
+        ({"a": 1, "b": {"c": 2}, "later": 0}, True),
+        ({"a": 1, "b": {"c": 2}}, True),
+        ({"a": 1.0, "b": {"c": 2}}, False),
+        ({"a": 1}, False),
+        ({"a": 1, "b": {"c": 2}, "later": 5}, False),
+        ({"a": 1, "b": {"c": 2, "gone": 0}}, False),
+    ],
+)
+def test_stored_settings_may_lack_only_a_key_that_is_at_its_default(stored, is_same):
+    assert means_the_same(stored, {"a": 1, "b": {"c": 2}, "later": 0}, {"a": 1, "b": {"c": 2}}) == is_same
 
 
 @pytest.mark.filterwarnings("ignore:.*rows are left out")

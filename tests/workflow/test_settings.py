@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from project import STORED, TABLE
+from project import NETWORK, STORED, TABLE
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_a_bad_setting_stops_with_one_message(project, setting, message):
 def test_a_repeated_key_stops_the_run(project):
     with (project / "test.yaml").open("a") as config:
         config.write("margin: {keep_models: true}")
-    assert "test.yaml: `margin` is set in line 3 and again in line 10" in project.run(fails=True)
+    assert "test.yaml: `margin` is set in line 3 and again in line 11" in project.run(fails=True)
 
 
 def test_spellings_of_the_same_values_name_the_same_cells(trained):
@@ -58,12 +58,13 @@ def test_other_digits_come_from_the_download_rule(project):
 
 def test_the_plans_disk_is_that_of_the_prepared_data_and_saved_networks(project):
     project.configure(STORED)
+    project.configure(NETWORK)
     project.configure("""
         margin:
           keep_models: true
           network: {width_scale: 200, width_exponent: 0}
           training: {max_epochs: 1}
-          problems: {ball: {train_pool: 100000, test_pool: 100000}}
+          problems: {ring: {train_pool: 100000, test_pool: 100000, sizes: 150}}
     """)
     planned = dict(re.findall(r"(prepared data|saved networks) (\d+) MB", project.run("plan")))
     project.run(TABLE)
@@ -75,6 +76,7 @@ def test_the_plans_disk_is_that_of_the_prepared_data_and_saved_networks(project)
 
 def test_a_wide_network_takes_no_more_memory_than_planned(project):
     project.env["TF_ENABLE_ONEDNN_OPTS"] = "1"  # as on a CPU with AVX-512
+    project.configure(NETWORK)
     project.configure("""
         margin:
           network: {width_scale: 3500, width_exponent: 0}

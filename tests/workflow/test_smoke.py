@@ -67,7 +67,7 @@ def test_a_study_runs_only_what_was_asked_for(smoke, tmp_path):
     copy = smoke.copy(tmp_path / "project")
     shutil.rmtree(copy / "results/smoke/approximation")
     assert not [rule for rule in copy.planned("regression", **SMOKE)[0] if "approximat" in rule]
-    assert "approximat" not in copy.run("--config", "studies=[regression]", **SMOKE)
+    assert "approximat" not in copy.run("regression", "--config", "studies=[regression]", **SMOKE)
     assert "the approximation study was not run" in (copy / "results/smoke/regression/table_1_1.md").read_text()
     assert copy.planned(**SMOKE)[0].keys() >= {"approximate", "table_1_1"}
 

@@ -34,15 +34,14 @@ def test_another_workflow_uses_all_rules_under_its_own_names(parent, trained):
     assert parent.numbers() == trained.numbers()
     assert float((parent / "best_slope.txt").read_text()) == trained.cells("results/margin/rates.csv")["slope"][0]
     assert "Nothing to be done" in parent.run()
-    assert parent.planned("--forcerun", "rr_train")[1] == 6
-    assert parent.planned("rr_all")[0].keys() >= {"rr_page", "rr_margin_figures"}
+    jobs, cells = parent.planned("rr_all", "--forcerun", "rr_train", "--set-resources", "rr_train:gpu=1")
+    assert jobs.keys() >= {"rr_train_cpu", "rr_page", "rr_margin_figures"} and cells == 6
     assert "rr_margin_rates (Average, compare and forecast the curves" in parent.run("--list-rules")
-    assert parent.planned("--forcerun", "rr_train", "--set-resources", "rr_train:gpu=1")[0]["rr_train_cpu"] == 1
 
     (parent / parent.cells()["path"][0]).unlink()
     with (parent / "Snakefile").open("a") as snakefile:
         snakefile.write("\nuse rule train from rates as rr_train with:\n    priority: 5\n")
-    parent.run(TABLE)
+    parent.run("rr_train")
     assert parent.numbers() == trained.numbers()
 
 
@@ -59,14 +58,13 @@ def test_a_run_without_hooks_from_a_folder_with_an_unrelated_config(parent, trai
 
 def test_cores_come_from_the_command_line_a_profile_or_the_machine(project):
     (project / "mine").mkdir()
-    (project / "mine/config.yaml").write_text("cores: 5")
-    assert provided_cores(project.run("plan", "--profile", "mine", cores=None)) == 5
-    assert provided_cores(project.run("plan", "-j", "3", cores=None)) == 3
-    assert provided_cores(project.run("plan", cores=None)) >= joblib.cpu_count()
+    (project / "mine/config.yaml").write_text("cores: 1")
+    assert provided_cores(project.run("plan", "--profile", "mine", cores=None)) == 1
+    assert provided_cores(project.run("plan", "-j", "1", cores=None)) == 1
+    assert provided_cores(project.run("plan", cores=None)) == joblib.cpu_count()
 
 
 def test_a_dry_run_with_j_is_planned_for_this_machine(project):
-    project.configure("margin: {problems: {ball: {gammas: 0.1, sizes: 28000}}}")  # 38 GB
     project.configure("resources: {memory_gb: null}")
     local = project.run("plan", "--dry-run", "--printshellcmds", "-j", "3", cores=None)
     cluster = project.run("plan", "--dry-run", "--printshellcmds", "--profile", "profiles/slurm", cores=None)
@@ -76,7 +74,7 @@ def test_a_dry_run_with_j_is_planned_for_this_machine(project):
 @pytest.mark.skipif(not shutil.which("taskset"), reason="needs taskset")
 def test_no_more_jobs_run_at_once_than_the_machine_has_cores(project):
     project.configure(STORED)
-    project.configure("margin: {run: [ball, mnist], problems: {mnist: {seeds: 1, smote: false}}}")
+    project.configure("margin: {run: [ring, mnist], problems: {mnist: {seeds: 1, smote: false}}}")
     project.launcher = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
     assert most_at_once(project.run("margin", "--until", "pool", cores=8)) == 1
 
@@ -89,10 +87,10 @@ def test_a_look_stays_out_of_a_folder_that_snakemake_has_locked(trained):
 
 
 def test_touch_is_refused_and_shows_no_old_slope(trained):
-    trained.configure("margin: {training: {learning_rate: 2.0e-2}}")
+    trained.configure("margin: {problems: {ball: {train_pool: 5000}}}")
     before = trained.files("results/**/*.*")
     output = trained.run("margin", "--touch", fails=True)
-    assert "run it without --touch" in output and "slope" not in output
+    assert "Run without it" in output and "slope" not in output
     assert trained.files("results/**/*.*") == before
 
 
@@ -101,3 +99,9 @@ def test_a_local_run_does_not_depend_on_the_slurm_plugins_private_names(trained)
         'import snakemake_executor_plugin_slurm as plugin\ndel plugin.query_job_status\ninclude: "Snakefile"\n'
     )
     assert "Nothing to be done" in trained.run("margin", "--snakefile", "Renamed")
+
+
+def test_cells_that_are_faster_on_a_cpu_run_there_although_there_is_a_card(networks):
+    numbers = networks.numbers()
+    output = networks.run("train", "--force", "--config", "resources={device: gpu}")
+    assert "(Rule: train_cpu)" in output and "Training 6 cells" in output and networks.numbers() == numbers

@@ -50,9 +50,9 @@ def test_any_learner_gets_the_same_samples_and_risk_and_is_saved_for_raw_rows(pr
         assert np.mean(predicted != numbers) < 0.06
 
     project.edit("forest.py", "def build", "# A remark.\ndef build")
-    assert project.planned(CURVE_CELLS) == ({}, 0)
+    assert not project.pending("curve")
     project.edit("forest.py", "// 10", "// 5")
-    assert project.planned(CURVE_CELLS)[1] == 1
+    assert len(project.pending("curve")) == 1
     project.configure("curve: {variants: {svm: {learner: {params: {C: -1}}}}}")
     assert "curve.variants.svm.learner.estimator: cannot make sklearn.svm.SVC" in project.run(CURVE_CELLS, fails=True)
     project.configure("curve: {variants: {svm: {learner: {params: {C: 1}}}, ridge: {learner: {kind: kernel_ridge}}}}")
@@ -106,10 +106,10 @@ def test_a_table_gives_the_same_numbers_under_margin_and_under_curve(project):
     table = "{path: examples/penguins.csv, label: island, measure: balanced, sizes: [30, 90], seeds: 2}"
     (project / "test.yaml").write_text(f"""
         studies: [margin, curve]
-        margin: {{run: birds, problems: {{birds: {table}}}}}
-        curve: {{problems: {{birds: {table}}}}}
+        margin: {{run: birds, problems: {{birds: {table}}}, variants: &svm {{svm: {{learner: {{kind: svm}}}}}}}}
+        curve: {{problems: {{birds: {table}}}, variants: *svm}}
     """)
-    project.run()
+    project.run("margin_rates", "curve_rates")
     results = rr.load_results(project / "results")
     for name in ("curves", "comparisons", "class_errors", "rows"):
         pd.testing.assert_frame_equal(results["margin"][name], results["curve"][name])
@@ -126,19 +126,20 @@ def test_the_new_measure_of_the_developers_page_is_one_file(project):
     [(path, code)] = re.findall(r"```python\n# (\S+/measures/\S+)\n(.*?)```", page, re.S)
     (project / path).write_text(code)
     project.env["PYTHONPATH"] = str(project / "src")
+    pd.read_csv(project / "examples/penguins.csv")[::7].to_csv(project / "examples/penguins.csv", index=False)
     [command] = re.findall(r"^relurates curve (.*--measure.*)$", page, re.M)
     output = curve(project, *command.split(), "--results", "out")
-    assert "The average precision with 200 training rows" in output and "To reach 0.98" in output
+    assert "The average precision with 30 training rows" in output and "To reach 0.98" in output
     assert "the highest average precision is" in (project / "out/report.html").read_text()
 
     tables = rr.load_results(project / "out")["curve"]
-    last = tables["curves"].query("n == 200").set_index("variant")
+    last = tables["curves"].query("n == 30").set_index("variant")
     assert last["score"].to_numpy() == pytest.approx(1 - last["risk"].to_numpy())
-    assert last["score"]["constant"] == pytest.approx(0.5) and last["score"]["default"] > 0.95
+    assert last["score"]["constant"] == pytest.approx(0.5) and last["score"]["linear"] > 0.8
     assert (last["score_low"] <= last["score"]).all() and (last["score"] <= last["score_high"]).all()
     assert set(tables["sample_sizes"]["target_risk"]) == {0.02}
 
-    cell = tables["yardsticks"].query("variant == 'linear' and n == 200 and seed == 0").iloc[0]
+    cell = tables["yardsticks"].query("variant == 'linear' and n == 30 and seed == 0").iloc[0]
     [file] = project.folder.glob("out/curve/data/*/*/seed0/pool.npy")
     pool = np.load(file)
     train, test = pool[~pool["test"]], pool[pool["test"]]

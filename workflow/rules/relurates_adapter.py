@@ -12,6 +12,7 @@ from typing import Any
 import joblib
 import relurates_cluster
 from snakemake.common import NOTHING_TO_BE_DONE_MSG
+from snakemake.io import IOFile
 from snakemake.logging import logger
 from snakemake.settings.enums import RerunTrigger
 from snakemake.utils import available_cpu_count
@@ -113,9 +114,18 @@ class Engine:
 
     def stop_at_stages(self, stages: dict[str, tuple[list[str], str]]) -> None:
         """A rule with wildcards can be no target. So read `snakemake proxy` as `snakemake --until proxy`."""
+        prepare_dag = self.workflow._prepare_dag  # the first call at which the targets are known
+
+        def with_other_targets(*arguments: Any, **keywords: Any) -> None:
+            self.replace_targets(stages)
+            prepare_dag(*arguments, **keywords)
+
+        self.workflow._prepare_dag = with_other_targets
+
+    def replace_targets(self, stages: dict[str, tuple[list[str], str]]) -> None:
         asked = self.workflow.dag_settings
         own_names = {rule.name: name for name in stages if (rule := self.rule(name))}
-        named = {name: own for name, own in own_names.items() if asked and name in asked.targets}
+        named = {name: own for name, own in own_names.items() if name in asked.targets}
         if not named:
             return
         if named.keys() != set(asked.targets):
@@ -171,7 +181,7 @@ class Engine:
 
     def earlier_receipts(self, output: str) -> list[str]:
         """Without this workflow's profile, Snakemake runs a job again if its inputs are not the same files."""
-        record = self.workflow.persistence.metadata(output)
+        record = self.workflow.persistence.metadata(IOFile(output))
         earlier = (record and record.input) or []
         return [path for path in earlier if path.endswith(".done.json") and Path(path).exists()]
 

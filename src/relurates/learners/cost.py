@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from relurates.problems.problem import Workload
 
 # A process before its first cell: with TensorFlow and XLA's compiler, and without.
-TRAINER_PROCESS_BYTES = 1000 * 10**6
+TRAINER_PROCESS_BYTES = 880 * 10**6
 PLAIN_PROCESS_BYTES = 300 * 10**6
 # Unmeasured: what CUDA's libraries add to a process, on the host and on the card.
 CUDA_HOST_BYTES = 3 * 10**9

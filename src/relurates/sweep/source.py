@@ -180,8 +180,8 @@ class Source:
         with unchanged(self.files), watching:
             write_stage("pool", self.problem, self.data, self.folder(seed), seed, path)
         if self.runs_users_code:
-            for earlier in self.prepared(seed):  # the new record must not vouch for them
-                Path(earlier.path).unlink(missing_ok=True)
+            for stale in [file for file in self.prepared(seed) if file.is_stale]:  # lest the new record vouch for it
+                Path(stale.path).unlink(missing_ok=True)
             write_json(record.apart_from(file.path for file in self.files), self.folder(seed) / FILES_READ)
 
     def files_read(self, seed: int) -> Digests:

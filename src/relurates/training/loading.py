@@ -13,8 +13,12 @@ def start_trainer(gpu: bool, stack_size: int) -> str:
     # XLA uses none of oneDNN's operations. With them comes an allocator that never gives memory back, so that a job
     # would take half as much again as planned. They are on by default on CPUs with AVX-512.
     os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
+    # With this switch, TensorFlow does not load Keras 3, which the trainer has no use for.
+    users_choice = os.getenv("TF_USE_LEGACY_KERAS", "0")
+    os.environ["TF_USE_LEGACY_KERAS"] = "1"
     with importing():
         importlib.import_module("tensorflow")
+    os.environ["TF_USE_LEGACY_KERAS"] = users_choice
 
     from relurates.training.device import claim
 
