@@ -43,14 +43,16 @@ def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(answer
 def test_the_command_the_config_and_python_give_the_same_numbers(answered):
     config = "results/penguins/config.yaml"
     assert answered.planned(config=config)[1] == 0
-    of_command = pd.read_csv(answered / "results/penguins/curve/curves.csv").query("n == 200").reset_index(drop=True)
+    of_command = pd.read_csv(answered / "results/penguins/curve/curves.csv")
+    size = int(of_command["n"].max())
+    of_command = of_command[of_command["n"] == size].reset_index(drop=True)
 
-    answered.edit(config, "label: Species", "label: Species, sizes: 200")
+    answered.edit(config, "label: Species", f"label: Species, sizes: {size}")
     answered.run("curve_rates", "--config", "results=afresh", config=config)
     of_config = pd.read_csv(answered / "afresh/curve/curves.csv")
     pd.testing.assert_frame_equal(of_config, of_command, check_exact=True)
 
-    curves = rr.learning_curve(pd.read_csv(answered / "examples/penguins.csv"), "species", sizes=200)
+    curves = rr.learning_curve(pd.read_csv(answered / "examples/penguins.csv"), "species", sizes=size)
     pd.testing.assert_frame_equal(curves.table.assign(problem="penguins"), of_command, check_exact=True)
 
 

@@ -7,8 +7,6 @@ import joblib
 import pytest
 from project import TABLE, finish, wait_for
 
-pytestmark = pytest.mark.skipif(joblib.cpu_count() < 2, reason="needs two workers at once")
-
 # The first fit of all waits while the folder `first` exists. Each fit notes its process.
 LEARNER = """
 import os, time
@@ -47,6 +45,8 @@ margin:
 @pytest.fixture
 def run(project):
     """In which all twelve fits have begun, and the first is waiting."""
+    if joblib.cpu_count() < 2:
+        pytest.skip("needs two workers at once")
     (project / "noted.py").write_text(LEARNER)
     project.configure(CONFIG)
     (project / "fits").mkdir()
@@ -71,3 +71,13 @@ def test_a_worker_that_is_killed_costs_only_its_own_cell(project, run):
     os.kill(processes(project)[0], signal.SIGKILL)
     output = finish(run, fails=True)
     assert "1 of 12 cells failed" in output and "a process died" in output and len(project.pending()) == 1
+
+
+def test_a_learner_that_cannot_be_loaded_holds_up_no_other(trained):
+    (trained / "broken.py").write_text("import no_such_library")
+    trained.configure("margin: {run: [ball, disc], variants: {broken: {learner: {path: broken.py}}}}")
+    disc = "{kind: sphere, dim: 2, gammas: 1, sizes: 50, seeds: 1, test_pool: 900}"
+    trained.configure(f"margin: {{problems: {{disc: {disc}}}}}")
+    output = trained.run(TABLE, fails=True)
+    assert "7 of 8 cells failed" in output and "broken.py, line 1: ModuleNotFoundError" in output
+    assert len(trained.files()) == 7

@@ -72,7 +72,7 @@ def test_other_learners_and_studies_have_named_cells_too_and_a_wrong_name_gets_t
 
 def test_no_job_minutes_give_each_cell_a_job_with_its_wildcards_and_the_same_numbers(trained):
     trained.configure("resources: {job_minutes: 0}")
-    dag = trained.run("margin", "--forcerun", "train", "--dag", verbose=False)
+    dag = trained.run("margin", "--forcerun", "train", "--until", "train", "--dag", verbose=False)
     labels = re.findall(r'label = "train_cell(.*?)"', dag)
     assert len(labels) == 6 and all(f"{name}: " in labels[0] for name in ("problem", "gamma", "n", "seed"))
 

@@ -64,7 +64,7 @@ def test_the_plans_disk_is_that_of_the_prepared_data_and_saved_networks(project)
           keep_models: true
           network: {width_scale: 200, width_exponent: 0}
           training: {max_epochs: 1}
-          problems: {ring: {train_pool: 100000, test_pool: 100000, sizes: 150}}
+          problems: {ring: {train_pool: 200000, test_pool: 1000, sizes: 150}}
     """)
     planned = dict(re.findall(r"(prepared data|saved networks) (\d+) MB", project.run("plan")))
     project.run(TABLE)

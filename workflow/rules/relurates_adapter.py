@@ -125,17 +125,16 @@ class Engine:
     def replace_targets(self, stages: dict[str, tuple[list[str], str]]) -> None:
         asked = self.workflow.dag_settings
         own_names = {rule.name: name for name in stages if (rule := self.rule(name))}
-        named = {name: own for name, own in own_names.items() if name in asked.targets}
-        if not named:
-            return
-        if named.keys() != set(asked.targets):
-            words = " ".join(named)
+        named = own_names.keys() & set(asked.targets)
+        if named and named != set(asked.targets):
+            words = " ".join(sorted(named))
             sys.exit(f"Error: ask for `{words}` without other targets, or for those with `--until {words}`.")
-        last = [self.rule(name) for own in named.values() for name in stages[own][0]]
-        asked.until = {*asked.until, *(rule.name for rule in last if rule)}
-        asked.targets = {self.modifier.modify_rulename(stages[own][1]) for own in named.values()}
-        if asked.forcetargets:
-            asked.forcerun = {*asked.forcerun, *named}
+        last = named | (own_names.keys() & set(asked.until))
+        rules = [self.rule(name) for stage in last for name in stages[own_names[stage]][0]]
+        asked.until = {*asked.until, *(rule.name for rule in rules if rule)}
+        if named:
+            asked.targets = {self.modifier.modify_rulename(stages[own_names[stage]][1]) for stage in named}
+            asked.forcerun = {*asked.forcerun, *(named if asked.forcetargets else ())}
             asked.forcetargets = False
 
     def pass_sigterm_on(self) -> None:

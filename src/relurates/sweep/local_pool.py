@@ -11,7 +11,7 @@ from pathlib import Path
 
 from joblib.externals.loky import BrokenProcessPool
 
-from relurates.base.errors import InputError
+from relurates.base.errors import ChangedError, InputError
 from relurates.base.progress import Bar, Lines, progress_display, with_time_left
 from relurates.sweep.batch import MAX_PROGRAMS, Batch, Stack, stack_seconds
 from relurates.sweep.cell import Cell
@@ -161,8 +161,6 @@ class LocalPool:
             work = f"fitting {ended.cells[0]}" if ended.cells else "loading its libraries"
             self.give_up(ended, InputError(f"a process died while {work}. It has crashed, or run out of memory."))
         except InputError as error:
-            if ended.cells:
-                raise
             self.give_up(ended, error)
         self.cells_done += len(ended.cells)
         self.seconds_done += ended.seconds
@@ -173,8 +171,8 @@ class LocalPool:
                 self.idle.remove(worker)
 
     def give_up(self, ended: Running, error: InputError) -> None:
-        """The cells of a task that has ended with its worker, or all those whose libraries cannot be loaded."""
-        if not self.keeps_going:
+        """The cells of a task that could not start or whose worker died, or all whose libraries cannot be loaded."""
+        if isinstance(error, ChangedError) or not self.keeps_going:
             raise error
         lost = ended.cells or [cell for task in ended.queue.tasks for cell in task.cells]
         self.outcome.failures += [f"{cell}: {error}" for cell in lost]

@@ -62,8 +62,10 @@ class Runner:
         except Exception as error:
             traceback.print_exc()
             cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-            if isinstance(error, OSError) or not self.keeps_going:
+            if not self.keeps_going:
                 raise InputError(f"fitting {stack[0]} failed: {cause}") from error
+            if isinstance(error, OSError):
+                raise
             return [f"{cell}: {cause}" for cell in stack if cell.path not in self.kept]
         return []
 
