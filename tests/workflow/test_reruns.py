@@ -106,6 +106,8 @@ def test_a_stage_is_a_target(project):
 def test_a_sphere_stores_no_data_and_forcing_its_stages_still_retrains(trained):
     assert not trained.files("results/margin/data/**/*")
     assert trained.planned("margin", "--forcerun", "pool")[1] == 6
+    trained.configure("margin: {problems: {ball: {seeds: 3}}}")
+    assert "Nothing to be done" in trained.run("pool", verbose=False) and len(trained.files()) == 6
 
 
 def test_deleted_data_is_made_again_only_where_it_is_needed(stored):

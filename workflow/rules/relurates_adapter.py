@@ -72,7 +72,10 @@ class Engine:
             if not self.executes:
                 return True
             event = getattr(record, "event", None)
-            if event == LogEvent.RUN_INFO:
+            if event == LogEvent.RUN_INFO and not record.stats["total"]:  # up to a stage that is done
+                record.msg = NOTHING_TO_BE_DONE_MSG
+                record.event = None
+            elif event == LogEvent.RUN_INFO:
                 progress.start(jobs=record.stats["total"])
                 atexit.register(progress.end)
             elif event == LogEvent.PROGRESS:

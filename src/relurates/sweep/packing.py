@@ -56,7 +56,8 @@ def pack_for_pool(stacks: list[Stack], machine: Machine) -> list[Batch]:
     batches = []
     for own in grouped(stacks, lambda stack: pool_size(Batch(machine, [stack]))):
         batch = in_working_order(Batch(machine, own))
-        batch.workers = min(pool_size(batch), job_count(batch.seconds, machine))
+        processes = {stack[0].process for stack in own}  # each has libraries of its own to load
+        batch.workers = min(pool_size(batch), max(len(processes), job_count(batch.seconds, machine)))
         batches.append(batch)
     return batches
 
