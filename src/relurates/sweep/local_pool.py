@@ -25,6 +25,8 @@ from relurates.sweep.worker import Worker, compute, load_libraries
 BUILT_IN = {"plain", "trainer"}
 # Short cells go to a worker together, up to this estimated time.
 TASK_SECONDS = 0.3
+# The command and the Python call wait no longer than this for an interrupted worker.
+PROMPT_SECONDS = 1
 
 # The workers of earlier calls, which have their libraries loaded and their programs compiled.
 _kept: list[Worker] = []
@@ -194,7 +196,7 @@ class LocalPool:
         try:
             for worker in fitting.values():
                 worker.interrupt()
-            wait(fitting)
+            wait(fitting, timeout=None if self.keeps_going else PROMPT_SECONDS)
         finally:
             for worker in {*self.idle, *(running.worker for running in self.running.values())}:
                 worker.close()

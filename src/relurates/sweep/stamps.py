@@ -19,7 +19,7 @@ def leave_stamp(folder: Path, rule: str, files: Iterable[Path], config: Mapping[
     path = folder / ".stamps" / f"{rule}.json"
     made = [str(file.relative_to(folder)) for file in files]
     for earlier in (read_json(path) or {}).get("files", []):
-        if earlier not in made:
+        if earlier not in made and (folder / earlier).resolve().is_relative_to(folder.resolve()):
             (folder / earlier).unlink(missing_ok=True)
     write_json({"files": made, "config": config, "time": time.time() if follows_cells else None}, path)
 
@@ -34,5 +34,5 @@ def is_of_last_config(table: str, stamps: list[Stamp]) -> bool:
     """Whether the config of the latest stamp would make the table as it is. Without any record, it is taken to."""
     config = stamps[0]["config"] if stamps and stamps[0]["time"] else {}
     key = table if table in config else Path(table).parts[0]
-    own = next((stamp for stamp in stamps if table in stamp["files"]), None)
-    return not (own and key in config) or own["config"].get(key) == config[key]
+    made_under = next((stamp["config"] for stamp in stamps if table in stamp["files"]), {})
+    return key not in config or key not in made_under or made_under[key] == config[key]

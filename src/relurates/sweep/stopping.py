@@ -50,9 +50,7 @@ def watch(stop: Stop, signals: socket.socket, state_bytes: int) -> None:
     except TimeoutError:
         logging.getLogger(__name__).info("the job's time is nearly up")
         os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(0.5)
-    if stop.is_deferred:  # anything else has nothing to save
-        time.sleep(GRACE_SECONDS)
+    time.sleep(GRACE_SECONDS)
     with stop.saving:
         logging.getLogger("relurates.console").error(STOPPED)
         os._exit(STOPPED_STATUS)

@@ -29,7 +29,7 @@ READING_LIBRARIES = ("pandas", "pyarrow", "openpyxl", "numpy", "scipy", "scikit-
 @dataclass(frozen=True, eq=False)
 class TableSource(Source):
     facts_file: str | None = None  # where the facts are kept, relative to a results folder
-    loaded: list["LoadedTable"] = field(default_factory=list)  # the table, once this process has it
+    loaded: list["LoadedTable"] = field(default_factory=list)  # the table, if planning has read it
 
     @classmethod
     def resolve(cls, study: str, name: str, problem: Any, places: Places, needs_exponent: bool = False) -> Self:
@@ -60,16 +60,7 @@ class TableSource(Source):
 
     @property
     def data(self) -> "LoadedTable":
-        if not self.loaded:
-            with unchanged(self.files):
-                table = self.problem.read_table()
-            if table.digest != self.facts["digest"]:
-                raise ChangedError(
-                    f"{self.problem.path} is no longer read as it was when this run was planned. "
-                    "Run the same command again."
-                )
-            self.loaded.append(table)
-        return self.loaded[0]
+        return self.loaded[0] if self.loaded else read_as_planned(self)
 
     @property
     def description(self) -> Facts:
@@ -102,6 +93,17 @@ class TableSource(Source):
     @lru_cache(maxsize=1)  # noqa: B019 (a job's cells come seed by seed)
     def encoder(self, seed: int) -> Any:
         return self.problem.encoder(self.data, seed)
+
+
+@lru_cache(maxsize=1)
+def read_as_planned(source: TableSource) -> "LoadedTable":
+    with unchanged(source.files):
+        table = source.problem.read_table()
+    if table.digest != source.facts["digest"]:
+        raise ChangedError(
+            f"{source.problem.path} is no longer read as it was when this run was planned. Run the same command again."
+        )
+    return table
 
 
 def part_of(kind: Any, contract: str) -> Part:
