@@ -145,7 +145,7 @@ def report(size: int, folder: Path) -> Work:
     from relurates.run.page import write
 
     figure_7(size, folder)()
-    config = read_config(folder / "config.yaml", folder)
+    config = read_config(folder / "config.yaml", folder).model_copy(update={"studies": ["margin"]})
     return lambda: list(write(config, folder, list(folder.glob("margin/*.*"))))
 
 
