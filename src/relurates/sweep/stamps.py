@@ -34,5 +34,5 @@ def is_of_last_config(table: str, stamps: list[Stamp]) -> bool:
     """Whether the config of the latest stamp would make the table as it is. Without any record, it is taken to."""
     config = stamps[0]["config"] if stamps and stamps[0]["time"] else {}
     key = table if table in config else Path(table).parts[0]
-    made_under = next((stamp["config"] for stamp in stamps if table in stamp["files"]), {})
+    made_under: dict[str, str] = next((stamp["config"] for stamp in stamps if table in stamp["files"]), {})
     return key not in config or key not in made_under or made_under[key] == config[key]
