@@ -47,12 +47,12 @@ def test_the_command_the_config_and_python_give_the_same_numbers(answered):
     size = int(of_command["n"].max())
     of_command = of_command[of_command["n"] == size].reset_index(drop=True)
 
-    answered.edit(config, "label: Species", f"label: Species, sizes: {size}")
+    answered.edit(config, "label: Species", f"label: Species, sizes: {size}, seeds: 10")
     answered.run("curve_rates", "--config", "results=afresh", config=config)
     of_config = pd.read_csv(answered / "afresh/curve/curves.csv")
     pd.testing.assert_frame_equal(of_config, of_command, check_exact=True)
 
-    curves = rr.learning_curve(pd.read_csv(answered / "examples/penguins.csv"), "species", sizes=size)
+    curves = rr.learning_curve(pd.read_csv(answered / "examples/penguins.csv"), "species", sizes=size, seeds=10)
     pd.testing.assert_frame_equal(curves.table.assign(problem="penguins"), of_command, check_exact=True)
 
 

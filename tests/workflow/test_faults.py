@@ -15,7 +15,7 @@ LONG = """
 resources: {checkpoint_minutes: 1.0e-9}
 margin:
   variants: {default: {learner: null}}
-  training: {learning_rate: 1.0e-5, max_epochs: 5000, patience: 5000}
+  training: {learning_rate: 1.0e-5, max_epochs: 8000, patience: 8000}
   problems: {ball: {seeds: 1}}
 """
 
@@ -35,7 +35,9 @@ def interrupt(project, number, when):
     processes = psutil.Process(run.pid).children(recursive=True)
     [*_, trainer] = (process for process in processes if process.cmdline()[-1].endswith(".train.py"))
     trainer.send_signal(number)
-    return finish(run, fails=True)
+    output = finish(run, fails=True)
+    psutil.wait_procs(processes, timeout=30)  # a worker outlives its parent by a moment, and may finish its cell
+    return output
 
 
 def test_kill_9_loses_no_finished_cell(project, uninterrupted):
