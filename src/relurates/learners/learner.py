@@ -26,6 +26,7 @@ class Fit:
     columns: dict[str, Any] = field(default_factory=dict)  # the learner's own, for cells.csv
     model: Any = None  # for `Learner.save`
     probabilities: Predictor | None = None  # of each class (n, classes), if a classifier has them
+    scores: Predictor | None = None  # (n, classes), higher for a likelier class, if it has those but no probabilities
 
 
 class Learner(Section, ABC):

@@ -37,6 +37,7 @@ class Sample:
     is_standardised: bool = False  # whether x is a table's encoded rows
     is_balanced: bool = False  # whether the risk weighs every class alike
     rows: np.ndarray | None = None  # (n,): the rows of a user's table that it is, counted from 0
+    groups: np.ndarray | None = None  # (n,): a number for each row's subject, if the table has subjects
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
