@@ -28,3 +28,4 @@ dependencies:
       - tabulate==0.10.0
       - tensorflow==2.22.1
       - tqdm==4.70.2
+      - xlrd==2.0.2

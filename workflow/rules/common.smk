@@ -211,7 +211,7 @@ def figures(study, *stems, section="rates"):
 
 def descriptions(study):
     """Of a user's tables."""
-    return [f"{OUTPUT}/{study}/{name}.csv" for name in ("rows", "columns", "learners", "class_errors")]
+    return [f"{OUTPUT}/{study}/{name}.csv" for name in ("rows", "columns", "notes", "learners", "class_errors")]
 
 
 # Params. Snakemake runs a rule again when one of them changes.

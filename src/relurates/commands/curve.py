@@ -15,6 +15,8 @@ from relurates.base.errors import InputError, worded
 from relurates.base.files import write_json, write_text
 from relurates.commands.curve_options import Options, parser
 from relurates.commands.folders import RECORD, Question, folders_for
+from relurates.commands.learners import variants_for
+from relurates.report.choices import notes
 from relurates.run.config_files import THIS_FOLDER
 from relurates.run.direct import build, direct_run
 from relurates.run.occupancy import occupy
@@ -25,7 +27,7 @@ from relurates.studies.regression.models import MODELS
 from relurates.sweep.source import Source
 
 # The options that are no keys of the study or of its table.
-OWN_OPTIONS = {"file", "results", "all_models", "cores"}
+OWN_OPTIONS = {"file", "results", "all_models", "cores", "learner"}
 INTRODUCTION = """\
 # Written by `relurates curve`. `relurates init` writes config/README.md, which lists every key.
 # The table's length chose `sizes: {sizes}` and `seeds: {seeds}`.
@@ -56,10 +58,12 @@ def measure_curve(options: argparse.Namespace) -> None:
         write_json(question.record(folder), folder / RECORD)
         [source] = run.sources()
         config_file = write_config(values, source, folder)
-        print(first_line(source, options.task), flush=True)
+        choices = notes(source.facts, source.labels)
+        print(first_line(source, options.task), *choices, sep="\n", flush=True)
         files = build(run)
         study = run.studies["curve"]
-        print("\n".join(study.answer(tables_of(study, folder, files))))
+        lines = study.answer(tables_of(study, folder, files))
+        print("\n".join(line for line in lines if line not in choices))
     print(f"\nReport: {folder / 'report.html'}")
     print(f"Config: {config_file} (edit it, and run `relurates --configfile {shlex.quote(str(config_file))}`)")
 
@@ -71,13 +75,14 @@ def plan(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Any], Run
     run = direct_run(values | {"results": folder}, cores)
     [source] = run.sources()
     if options.all_models and not source.facts["classes"]:
-        values["curve"]["variants"] = {"default": {}} | {model: {"learner": {"kind": model}} for model in MODELS}
+        values["curve"]["variants"] = values["curve"].get("variants", {"default": {}}) | variants_for(MODELS)
         run = direct_run(values | {"results": folder}, cores)
     return values, run
 
 
 def config_values(options: argparse.Namespace) -> dict[str, Any]:
     keys = {"path": str(options.file)} | {key: value for key, value in vars(options).items() if key not in OWN_OPTIONS}
+    keys["variants"] = variants_for(options.learner) if options.learner else None
     return {
         "results": THIS_FOLDER,
         "standalone": True,
@@ -91,7 +96,7 @@ def first_line(source: Source, asked_task: str | None) -> str:
     task = "Classification" if source.facts["classes"] else "Regression"
     reason = "" if asked_task else ", by the label's values (--task chooses)"
     sizes = ", ".join(f"{size:,}" for size in source.problem.sizes)
-    return f"{task}{reason}. Training on {sizes} rows, {source.problem.seeds} times each."
+    return f"{task}{reason}. Training on {sizes} {source.labels['unit']}, {source.problem.seeds} times each."
 
 
 def write_config(values: dict[str, Any], source: Source, folder: Path) -> Path:

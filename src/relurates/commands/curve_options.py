@@ -11,7 +11,7 @@ from relurates.data.splits.split import Split
 from relurates.measures.measure import Measure
 
 # The options that stand for keys of other names.
-OPTION_FOR_KEY = {"target_risks": "target"}
+OPTION_FOR_KEY = {"target_risks": "target", "variants": "learner"}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -22,11 +22,16 @@ def parser() -> argparse.ArgumentParser:
     add("file", type=Path, help="CSV or other text, Excel, Parquet, .npz, ARFF or LIBSVM")
     add("--label", required=True, metavar="COLUMN", help="the column to predict; its number if there is no header")
     add("--target", type=float, action="append", metavar="VALUE", help="a value of the measure that you would like")
-    add("--budget", type=int, metavar="ROWS", help="a number of training rows that you could afford")
+    add("--budget", type=int, metavar="SIZE", help="a number of training rows or subjects that you could afford")
     add("--results", type=Path, metavar="DIR", help="where to write (default: results/ and the file's name)")
     add("--task", choices=["classification", "regression"], help="default: by the label's values")
-    add("--measure", choices=Measure.kinds(), help="default: `error` for classes, and `mse` for numbers")
-    add("--split", choices=Split.kinds(), help="how the test rows are chosen")
+    add("--measure", choices=Measure.kinds(), help="default: `error`, `mse`, or `auc` for a rare outcome")
+    add("--group", metavar="COLUMN", help="the column of the subjects, of whom none is on both sides")
+    add("--time", metavar="COLUMN", help="the column of the time: train on the past, and test on what follows")
+    add("--test", metavar="FILE", help="test on the rows of this file")
+    add("--split", choices=Split.kinds(), help="default: by the table's ids, and how alike its neighbouring rows are")
+    add("--test-fraction", type=float, metavar="SHARE", help="how much is held out (default: 0.2)")
+    add("--learner", action="append", metavar="NAME_OR_FILE", help="such as sklearn.svm.SVC, or my_model.py")
     add("--all-models", action="store_true", help="for numbers, also fit kernel ridge and the ReLU^k estimators")
     add("--header", action=argparse.BooleanOptionalAction, help="without one, the columns are named 1, 2, ...")
     add("--format", choices=get_args(Format), help="default: by the file's ending")

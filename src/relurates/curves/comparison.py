@@ -53,7 +53,8 @@ def paired_differences(cells: pd.DataFrame, test_fraction: float) -> pd.DataFram
     )
     # A difference's own standard error is not stored, but has two upper bounds: that of unrelated learners, and the
     # seeds' scatter, of which the choice of test rows is a part (Nadeau and Bengio's correction).
-    of_data_set = test_fraction * np.minimum(table["test_variance"], table["variance"] / (1 - test_fraction))
+    of_scatter = table["variance"] / (1 - test_fraction) if test_fraction < 1 else np.inf
+    of_data_set = test_fraction * np.minimum(table["test_variance"], of_scatter)
     reach = half_width(table["variance"], table["seeds"], of_data_set)
     table["difference_low"] = table["difference"] - reach
     table["difference_high"] = table["difference"] + reach

@@ -1,7 +1,7 @@
 """The learning curves of several learners on one problem, and what follows from them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 
 from relurates.base.errors import InputError
 from relurates.curves import prospects
-from relurates.curves.comparison import mean_curves, paired_differences
+from relurates.curves.comparison import POINT, mean_curves, paired_differences
+from relurates.curves.origins import disagreement
 from relurates.curves.outlook import Outlook, backtest
 from relurates.curves.rate import SMALLEST_RISK, fit_rate
 from relurates.curves.scale import Scale
 from relurates.curves.status import count_statuses
+from relurates.curves.two_sided import with_signed_scores
 
 # The baseline that learns nothing. It gets no forecast.
 CONSTANT = "constant"
@@ -29,8 +31,12 @@ class MeasuredCurves:
     cells: pd.DataFrame
     scale: Scale
     problem: str
-    # The share of one data set that each seed tests on; 0 if test points are drawn afresh.
+    # What a size n counts: rows, or subjects such as patients.
+    unit: str = "rows"
+    # The share of one data set that each seed tests on; 0 if each has test points of its own.
     test_fraction: float = 0
+    # Whether the test rows come after the training rows. Seeds with test rows of their own are then origins.
+    is_in_time: bool = False
     # Whether each cell has its own sample and test points, and so shares nothing with the others of its seed.
     is_independent: bool = False
     # Whether the risks are those on new data. If not, there is nothing to forecast.
@@ -41,7 +47,7 @@ class MeasuredCurves:
     labels: Mapping[str, Any] = field(default_factory=dict)
     condition: str = ""
     cautions: Sequence[str] = ()
-    # Of a user's data: the frames `rows`, `columns`, `learners` and `class_errors`.
+    # Of a user's data: the frames `rows`, `columns`, `notes`, `learners` and `class_errors`.
     about: Mapping[str, pd.DataFrame] = field(default_factory=dict)
 
     @property
@@ -57,7 +63,18 @@ class MeasuredCurves:
         table["measure"] = self.scale.name
         table["score"] = self.scale.score(table["risk"])
         table["score_low"], table["score_high"] = self.scale.interval(table["risk_low"], table["risk_high"])
+        if self.scale.is_two_sided:
+            table = with_signed_scores(table, self.cells, self.scale, self.test_fraction)
+        if "train_rows" in self.cells:
+            rows = self.cells.astype({"train_rows": float}).groupby(POINT, sort=False)["train_rows"].mean()
+            table["rows"] = rows.round().astype("Int64").array
         return self.labelled(table)
+
+    def scale_of(self, variant: str) -> Scale:
+        """A two-sided score is forecast on the side where this learner's last one lies."""
+        scores = self.table.loc[self.table["variant"] == variant, "score"].dropna()
+        is_above = self.scale.is_two_sided and len(scores) and scores.iloc[-1] > self.scale.best
+        return replace(self.scale, worst=np.inf) if is_above else self.scale
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
@@ -89,7 +106,7 @@ class MeasuredCurves:
     @cached_property
     def sample_sizes(self) -> pd.DataFrame:
         """sample_sizes.csv: what each learner needs for each target. Unset targets are chosen from the curves."""
-        if self.target_risks or not self.outlooks:
+        if self.target_risks or self.outlooks.keys() <= self.withheld.keys():
             return self.sizes_for(self.target_risks or [])
         constant = self.cells[self.cells["variant"] == CONSTANT].dropna(subset="risk")
         trivial = prospects.trivial_risk(constant, self.scale.highest_risk)
@@ -105,7 +122,7 @@ class MeasuredCurves:
         return self.labelled(pd.DataFrame(rows, columns=prospects.BACKTEST_COLUMNS))
 
     def forecast(self, sizes: ArrayLike) -> pd.DataFrame:
-        """The score to expect of each learner at these training sizes.
+        """The score to expect of each learner at these training sizes, which count subjects if there are any.
 
         Returns:
             A frame of `learner`, `n`, `estimate`, and the 95% interval from `low` to `high`. The values are NaN below
@@ -117,7 +134,8 @@ class MeasuredCurves:
         rows: list[tuple] = []
         for learner, outlook in self.outlooks.items():
             risk, risk_low, risk_high, *_ = prospects.quantiles_at(outlook, at, self.scale.highest_risk).T
-            points = zip(at, self.scale.score(risk), *self.scale.interval(risk_low, risk_high), strict=True)
+            scale = self.scale_of(learner)
+            points = zip(at, scale.score(risk), *scale.interval(risk_low, risk_high), strict=True)
             rows += [(learner, *point) for point in points]
         return pd.DataFrame(rows, columns=["learner", "n", "estimate", "low", "high"])
 
@@ -151,7 +169,18 @@ class MeasuredCurves:
 
     @cached_property
     def outlooks(self) -> dict[str, Outlook]:
-        return {variant: prospects.outlook_of(curve, self.test_fraction) for variant, curve in self.learners.items()}
+        return {
+            variant: replace(prospects.outlook_of(curve, self.test_fraction), is_withheld=variant in self.withheld)
+            for variant, curve in self.learners.items()
+        }
+
+    @cached_property
+    def withheld(self) -> dict[str, str]:
+        """The learners that get no forecast since their origins disagree, each with the way in which they do."""
+        if not self.is_in_time or self.test_fraction:
+            return {}
+        reasons = {variant: disagreement(curve, self.scale_of(variant)) for variant, curve in self.learners.items()}
+        return {variant: reason for variant, reason in reasons.items() if reason}
 
     @staticmethod
     def with_risks(cells: pd.DataFrame) -> pd.DataFrame:

@@ -48,6 +48,7 @@ class Outlook:
     means: np.ndarray
     limits: np.ndarray
     expected: Callable[[np.ndarray], Forecast]
+    is_withheld: bool = False  # then nothing is said beyond the largest size
 
     @classmethod
     def of(
@@ -72,7 +73,7 @@ class Outlook:
 
     @property
     def has_forecast(self) -> bool:
-        return len(self.sizes) >= MIN_SIZES and self.means[-1] > 0
+        return len(self.sizes) >= MIN_SIZES and self.means[-1] > 0 and not self.is_withheld
 
     @property
     def levels_off(self) -> bool:
@@ -114,6 +115,8 @@ class Outlook:
             return NeededSize(size, earliest, latest, False, answer, reason)
         if self.means[-1] == 0:
             return NeededSize(reason=f"the test set shows no error, but resolves only {self.limits[-1]:.2g}")
+        if self.is_withheld:
+            return NeededSize(reason="it was not reached, and the forecast is withheld")
         if not self.has_forecast:
             return NeededSize(reason=f"a forecast needs {MIN_SIZES} sizes")
 

@@ -15,6 +15,8 @@ class Scale:
     name: str
     best: float = 0
     worst: float = math.inf
+    # Whether a score can miss the best on either side. `worst` then only names the side on which scores are quoted.
+    is_two_sided: bool = False
 
     @property
     def higher_is_better(self) -> bool:
@@ -26,9 +28,13 @@ class Scale:
 
     @property
     def risk_name(self) -> str:
+        if self.is_two_sided:
+            return f"|{self.best:g} − {self.name}|"
         return f"{self.best:g} − {self.name}" if self.higher_is_better else self.name
 
     def risk(self, score: Any) -> Any:
+        if self.is_two_sided:
+            return abs(score - self.best)
         return self.best - score if self.higher_is_better else score - self.best
 
     def score(self, risk: Any) -> Any:
@@ -37,10 +43,17 @@ class Scale:
     def target_risk(self, target: float) -> float:
         """The risk of a score that a user would like to reach."""
         if not (isinstance(target, Real) and 0 < self.risk(target) < self.highest_risk):
-            low, high = sorted((self.best, self.worst))
-            allowed = f"between {low:g} and {high:g}" if math.isfinite(high) else f"above {low:g}"
-            raise InputError(f"a target for the {self.name} should be a number {allowed}; got {target!r}.")
+            raise InputError(f"a target for the {self.name} should be a number {self.allowed}; got {target!r}.")
         return float(self.risk(target))
+
+    @property
+    def allowed(self) -> str:
+        if self.is_two_sided:
+            return f"other than {self.best:g}"
+        if math.isinf(self.worst):
+            return f"{'below' if self.higher_is_better else 'above'} {self.best:g}"
+        low, high = sorted((self.best, self.worst))
+        return f"between {low:g} and {high:g}"
 
     def interval(self, risk_low: Any, risk_high: Any) -> tuple[Any, Any]:
         """The lower and the upper score of an interval of risks."""

@@ -4,29 +4,18 @@ import inspect
 import time
 from abc import ABC
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from relurates.base.settings import Section
 from relurates.learners.cost import Cost
 from relurates.problems.data_file import DataFile
-from relurates.problems.problem import Predictor, Sample, Workload
+from relurates.problems.problem import Fit, Sample, Workload
 from relurates.theory.slopes import regression_slope
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.memo import remembering
 from relurates.training.settings import CPU
-
-
-@dataclass(frozen=True)
-class Fit:
-    """What a learner made of one sample."""
-
-    predict: Predictor | None  # None if the fit came to nothing; `columns` then has a `status` and a `reason`
-    columns: dict[str, Any] = field(default_factory=dict)  # the learner's own, for cells.csv
-    model: Any = None  # for `Learner.save`
-    probabilities: Predictor | None = None  # of each class (n, classes), if a classifier has them
-    scores: Predictor | None = None  # (n, classes), higher for a likelier class, if it has those but no probabilities
 
 
 class Learner(Section, ABC):

@@ -62,16 +62,17 @@ class NetworkLearner(Classifier, Regressor):
         from relurates.learners.network_training import fit_side_by_side
 
         # Seeds differ in shape where the width follows their measured exponent, or their tables' encodings differ.
+        # Equal numbers of subjects differ in their rows.
         shapes = []
         for sample in samples:
             width = self.width(len(sample.y), sample.margin_exponent)
-            shapes.append((width, self.widths(sample.x.shape[1], width, sample.classes)))
+            shapes.append((width, self.widths(sample.x.shape[1], width, sample.classes), len(sample.y)))
         fits = {}
         for shape in set(shapes):
             alike = [index for index, own in enumerate(shapes) if own == shape]
             own_samples = [samples[index] for index in alike]
             own_checkpoints = [checkpoints[index] for index in alike]
-            fits[shape] = fit_side_by_side(own_samples, own_checkpoints, *shape, self.training)
+            fits[shape] = fit_side_by_side(own_samples, own_checkpoints, *shape[:2], self.training)
         for shape in shapes:
             yield next(fits[shape])
 

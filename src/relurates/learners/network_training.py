@@ -69,7 +69,7 @@ def refit(
 
 
 def start_of(sample: Sample, checkpoint: Checkpoint, widths: tuple[int, ...], held_out: int) -> Start:
-    """A sample's rows come in random order, so its last ones are as good as any to hold out."""
+    """A sample's last rows are held out: random ones, other subjects' or the latest, as its split has it."""
     first_network = partial(random_network, widths, sample.axes)
     orders = shuffles(len(sample.y) - held_out, generator("order", *sample.axes))
     y = sample.y if sample.classes else (sample.y - sample.y.mean()) / (sample.y.std() or 1)

@@ -22,17 +22,25 @@ def held_out_rows(pool: Pool, weights: np.ndarray | None = None) -> TestRows:
     return TestRows(labels, np.ones(len(labels)) if weights is None else weights, clusters)
 
 
-def in_chunks(predict: Predictor, x: np.ndarray) -> np.ndarray:
+def in_chunks(predict: Predictor, x: Any) -> np.ndarray:
+    """`x` is an array of points, or a frame."""
     rows = max(1, CHUNK_ENTRIES // max(32, x.shape[1]))
-    return np.concatenate([predict(np.ascontiguousarray(x[start : start + rows])) for start in range(0, len(x), rows)])
+    chunks = (x[start : start + rows] for start in range(0, len(x), rows))
+    return np.concatenate([predict(np.ascontiguousarray(own) if isinstance(x, np.ndarray) else own) for own in chunks])
 
 
-def measure_on(
-    pool: Pool, test: TestRows, measure: Measure, predict: Predictor, sample: Sample, counted: np.ndarray | None = None
+def measured(
+    test: TestRows,
+    measure: Measure,
+    outputs: np.ndarray,
+    fitted: np.ndarray,
+    sample: Sample,
+    counted: np.ndarray | None = None,
 ) -> dict[str, Any]:
-    """A cell's columns. Errors are also counted plainly: on all test rows, or on those at the positions `counted`."""
-    outputs = in_chunks(predict, pool.points(slice(pool.train, None)))
-    fitted = in_chunks(predict, sample.x)
+    """A cell's columns, from a predictor's `outputs` on the test rows and those that are `fitted` to the sample.
+
+    Errors are also counted plainly: on all test rows, or on those at the positions `counted`.
+    """
     if not sample.classes:
         return {"train_loss": float(np.mean((fitted - sample.y) ** 2))} | measure.estimate(test, outputs)
 
@@ -43,10 +51,9 @@ def measure_on(
         "train_error": float(np.mean(predicted_classes(fitted) != sample.y)),
         "test_errors": int(is_wrong[counted].sum()),
         "test_size": len(counted),
-        "one_class": bool(np.ptp(classes[counted]) == 0),
+        "one_class": bool(np.ptp(classes[counted]) == 0 < np.ptp(test.labels)),
     }
-    columns |= measure.estimate(test, outputs if measure.needs == "probabilities" else classes)
-    return columns | class_errors(test, is_wrong, sample.classes)
+    return columns | measure.estimate(test, classes) | class_errors(test, is_wrong, sample.classes)
 
 
 def class_errors(test: TestRows, is_wrong: np.ndarray, classes: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from relurates.problems.blends import Blends
 
-ORIGINS = ("row", "cluster")
+ORIGINS = ("row", "cluster", "codes")
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,8 @@ class Pool:
     """The first `train` points are for training, and the others for testing.
 
     `distance` is None where Φ0 has to supply it, and `x` where a `GeometricProblem` places the points. The points
-    of a user's table have its row numbers, or -1 if SMOTE made them, and its test points their split's clusters.
+    of a user's table have its row numbers, or -1 if SMOTE made them, and a `cluster`: their split's unit
+    on the training side, and its cluster on the test side.
     """
 
     x: np.ndarray | Blends | None
@@ -25,6 +26,7 @@ class Pool:
     train: int
     row: np.ndarray | None = None
     cluster: np.ndarray | None = None
+    codes: np.ndarray | None = None  # (points, columns): the values of a table's large categories, as numbers
 
     def __len__(self) -> int:
         return len(self.label)
@@ -41,7 +43,7 @@ class Pool:
         assert self.x is not None
         fields = [("x", "f4", self.x.shape[1:]), ("distance", "f4"), ("label", self.label.dtype), ("test", "?")]
         origins = {name: values for name in ORIGINS if (values := getattr(self, name)) is not None}
-        records = np.zeros(len(self), fields + [(name, "i4") for name in origins])
+        records = np.zeros(len(self), fields + [(name, "i4", own.shape[1:]) for name, own in origins.items()])
         for name, values in origins.items():
             records[name] = values
         records["x"] = self.x

@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from relurates.base.settings import Section
+from relurates.measures.predictions import Predictions
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import Pool
 from relurates.training.protocols import Protocol
+
+if TYPE_CHECKING:
+    from relurates.data.tabular.table import LoadedTable
 
 # Points (n, d) -> predictions (n,). A classifier gives class numbers, a score for each class (n, classes), or for
 # two classes a logit, which means class 1 where it is at least 0.
@@ -38,9 +42,23 @@ class Sample:
     is_balanced: bool = False  # whether the risk weighs every class alike
     rows: np.ndarray | None = None  # (n,): the rows of a user's table that it is, counted from 0
     groups: np.ndarray | None = None  # (n,): a number for each row's subject, if the table has subjects
+    table: Callable[[], "LoadedTable"] | None = None  # reads the table that the `rows` are of
+    encoder: Any = None  # the transformer that was fitted on this sample for its last inputs, if there is one
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What a learner made of one sample."""
+
+    predict: Predictor | None  # None if the fit came to nothing; `columns` then has a `status` and a `reason`
+    columns: dict[str, Any] = field(default_factory=dict)  # the learner's own, for cells.csv
+    model: Any = None  # for `Learner.save`
+    probabilities: Predictor | None = None  # of each class (n, classes), if a classifier has them
+    scores: Predictor | None = None  # (n, classes), higher for a likelier class, if it has those but no probabilities
+    takes_columns: bool = False  # whether its predictors take rows of the table's `raw` frame, and not points
 
 
 @dataclass(frozen=True)
@@ -65,8 +83,6 @@ class Population(ABC):
     """The distribution of one (problem, seed, γ)."""
 
     margin_exponent: float | None = None
-    # Whether `measure` wants a predictor of each class's probability.
-    needs_probabilities = False
 
     @abstractmethod
     def sample(self, size: int) -> Sample:
@@ -75,6 +91,11 @@ class Population(ABC):
     @abstractmethod
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
         """The cell's `risk`, and its other columns that do not depend on the kind of learner."""
+
+    def evaluate(self, fit: Fit, sample: Sample) -> tuple[dict[str, Any], Predictions | None]:
+        """The same, and the predictions if they are to be kept."""
+        assert fit.predict
+        return self.measure(fit.predict, sample), None
 
     def check_size(self, size: int) -> None:  # noqa: B027
         """Raise `ShortageError` if the cell with this n cannot be run."""

@@ -1,16 +1,18 @@
 """What a user's table is as a problem, in whichever study. pandas is imported on use."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from relurates.base.errors import InputError, Key
 from relurates.base.seeding import generator
 from relurates.base.settings import Axis, Fraction, Whole
 from relurates.data.encoders.encoder import table_transformer
+from relurates.data.splits.kinds.time import ORIGINS
 from relurates.data.splits.split import Split
 from relurates.data.tabular.keys import TableKeys
 from relurates.problems.data_file import DataFile
@@ -32,14 +34,12 @@ class UserTable(TableKeys, Problem):
     usual_protocol = "table"
     usual_yardsticks = ("constant", "linear", "boosting")
     # The keys that say how to read the file count only through the table that they give.
-    file_keys = {*TableKeys.model_fields, "task"}
+    file_keys = {*TableKeys.model_fields, "task"} - {"split"}
 
     sizes: Axis[Annotated[Whole, Field(ge=1, le=10**9)]] | None = None
     """Training sizes n. Unset, six to nine sizes up to all the rows that are not held out."""
     seeds: Annotated[Whole, Field(ge=1, le=10_000)] | None = None
     """Number of repeats, each with its own split. Unset, 3 with `sizes`, or else 3 to 10 by the table's length."""
-    split: Annotated[str, AfterValidator(Split.known_kind)] = "random"
-    """How the test rows are [chosen](../docs/tables.md#the-split)."""
     test_fraction: Fraction = 0.4
     """Share of the rows that is held out. With classes, each gives the same share."""
 
@@ -50,15 +50,23 @@ class UserTable(TableKeys, Problem):
 
     @property
     def splitter(self) -> Split:
-        return Split.kinds()[self.split]()
+        """Of the problem `with_facts`."""
+        return Split.kinds()[str(self.split)]()
+
+    def counts_subjects(self, facts: Facts) -> bool:
+        """Whether a size n is a number of subjects, and not of rows."""
+        return False
+
+    def largest_size(self, facts: Facts) -> int:
+        return facts["training_rows"]
 
     def files(self, downloads: Path) -> list[DataFile]:
-        return [DataFile.read(self.path, "path")]
+        return [DataFile.read(path, key) for key in ("path", "test") if (path := getattr(self, key))]
 
-    def read_table(self, frame: "pd.DataFrame | None" = None) -> "LoadedTable":
+    def read_table(self, frames: Mapping[str, "pd.DataFrame"] | None = None) -> "LoadedTable":
         from relurates.data.tabular.loading import load
 
-        return load(self, self.is_regression, frame)
+        return load(self, self.is_regression, frames)
 
     def inspect(self, table: "LoadedTable | None" = None) -> Facts:
         from relurates.data.tabular.facts import describe
@@ -73,15 +81,31 @@ class UserTable(TableKeys, Problem):
                 f"{MAX_ENCODED_VALUES:,} values. List some columns of categories under ",
                 *(Key("ignore"), "."),
             )
-        training_rows = self.splitter.training_rows(table, self.test_fraction)
-        if training_rows == facts["rows"]:
-            raise InputError(f"{self.path}: ", Key("test_fraction"), f" {self.test_fraction:g} holds out no row")
-        return facts | {"training_rows": training_rows}
+        return facts | self.inspect_split(table)
+
+    def inspect_split(self, table: "LoadedTable") -> Facts:
+        splitter = Split.kinds()[table.structure.split]()
+        if self.test and len(np.unique(table.is_test)) < 2:
+            raise InputError(f"{self.path if table.is_test.any() else self.test}: none of its rows can be used")
+        sides = splitter.sides(table, self.test_fraction, 0)
+        training_rows = splitter.training_rows(table, self.test_fraction)
+        if training_rows == len(table.labels):
+            unit = f"none of the {table.units.max() + 1} subjects" if splitter.kind == "group" else "no row"
+            raise InputError(f"{self.path}: ", Key("test_fraction"), f" {self.test_fraction:g} holds out {unit}")
+        units = splitter.units(table, sides.train[:training_rows], self.test_fraction)
+        largest = splitter.largest_size(units)
+        return {"training_rows": training_rows, "largest_size": largest, "test_rows": len(sides.test)}
 
     def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
-        chosen = {"sizes": self.sizes or default_sizes(facts["training_rows"])}
+        """It then names its split, which no job has to look for again."""
+        split = facts["structure"]["split"]
         seeds = self.seeds or (3 if self.sizes else default_seeds(facts["rows"]))
-        return self.model_copy(update=chosen | {"seeds": seeds})
+        if split == "time" and not self.test:
+            seeds = min(self.seeds or ORIGINS, ORIGINS)
+        chosen = {"split": split, "sizes": self.sizes or default_sizes(self.largest_size(facts)), "seeds": seeds}
+        if column := facts["structure"]["column"]:
+            chosen[split] = column
+        return self.model_copy(update=chosen)
 
     def workload(self, facts: Facts, size: int, gamma: float) -> Workload:
         return Workload(
@@ -95,21 +119,23 @@ class UserTable(TableKeys, Problem):
         )
 
     def draw_pool(self, table: "LoadedTable", seed: int) -> Pool:
-        rng = generator("split", seed)
-        sides = self.splitter.sides(table, self.test_fraction, rng)
+        sides = self.splitter.sides(table, self.test_fraction, seed)
         y = table.labels.to_numpy() if table.is_regression else class_numbers(table.labels)
         encoder = new_encoder(table)
         train_x = encoder.fit_transform(table.features.iloc[sides.train]).astype(np.float32)
-        test_x = encoder.transform(table.features.iloc[sides.test]).astype(np.float32)
-        train_x, train_y = self.training_side(train_x, y[sides.train], rng)
+        test_rows = table.features.iloc[sides.test]
+        test_x = encoder.transform(test_rows).astype(np.float32) if len(test_rows) else train_x[:0]
+        train_x, train_y = self.training_side(train_x, y[sides.train], generator("pool", seed))
         made_up = np.full(len(train_y) - len(sides.train), -1)
+        units = self.splitter.units(table, sides.train, self.test_fraction)
+        clusters = np.unique(self.splitter.clusters(table, sides.test), return_inverse=True)[1]
         return Pool(
             x=np.concatenate([train_x, test_x]),
             label=np.concatenate([train_y, y[sides.test]]),
             distance=None,
             train=len(train_y),
             row=np.concatenate([sides.train, made_up, sides.test]),
-            cluster=np.concatenate([np.full(len(train_y), -1), np.unique(sides.clusters, return_inverse=True)[1]]),
+            cluster=np.concatenate([units, made_up, clusters]),
         )
 
     def training_side(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -118,7 +144,7 @@ class UserTable(TableKeys, Problem):
 
     def encoder(self, table: "LoadedTable", seed: int) -> Any:
         """The fitted transformer from the table's rows to this seed's points."""
-        sides = self.splitter.sides(table, self.test_fraction, generator("split", seed))
+        sides = self.splitter.sides(table, self.test_fraction, seed)
         return new_encoder(table).fit(table.features.iloc[sides.train])
 
 

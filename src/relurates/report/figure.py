@@ -23,7 +23,8 @@ def learning_curves(problems: Sequence[MeasuredCurves], titles: Sequence[str]) -
         for variant, curve in curves.table.groupby("variant", sort=False):
             draw_mean(axes, curve, colours[variant], "network" if variant == "default" else variant)
         draw_forecasts(axes, curves.forecasts, colours)
-        finish(axes, "training size $n$", curves.scale.risk_name, title)
+        size = "training size $n$" if curves.unit == "rows" else f"{curves.unit} in training, $n$"
+        finish(axes, size, curves.scale.risk_name, title)
         draw_targets(axes, curves.sample_sizes["target_risk"].unique())
     mark_incomplete(shared_legend(figure), cells)
     return figure

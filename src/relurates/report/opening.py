@@ -6,7 +6,7 @@ import pandas as pd
 
 from relurates.base.spreadsheets import as_written
 from relurates.curves.measured import MeasuredCurves
-from relurates.data.tabular.keys import NEAR_TWINS
+from relurates.data.tabular.keys import NEAR_TWINS, TAKEN_FOR_MISSING
 
 MAX_NAMED = 10
 
@@ -15,7 +15,7 @@ def opening(curves: MeasuredCurves) -> tuple[str, ...]:
     if not curves.about:
         return ()
     rows, columns = curves.about["rows"], curves.about["columns"]
-    return f"{curves.problem}: {size_and_task(rows, columns)}", *cautions(rows, columns)
+    return f"{curves.problem}: {size_and_task(rows, columns)}", *curves.about["notes"]["note"], *cautions(rows, columns)
 
 
 def data_tables(curves: MeasuredCurves) -> dict[str, pd.DataFrame]:
@@ -38,7 +38,7 @@ def named(names: pd.Series) -> str:
 
 def size_and_task(rows: pd.DataFrame, columns: pd.DataFrame) -> str:
     label = named(columns.loc[columns["role"] == "label", "column"])
-    features = columns["role"].isin(["number", "category", "date"]).sum()
+    features = columns["role"].isin(["number", "category", "date", "season"]).sum()
     left_out = f"{count(rows, 'left out'):,} left out" if count(rows, "left out") else "none left out"
     text = f"{count(rows, 'used'):,} rows used, {left_out}; {features:,} {'feature' if features == 1 else 'features'}. "
     classes = rows[rows["group"] == "class"]
@@ -60,6 +60,10 @@ def cautions(rows: pd.DataFrame, columns: pd.DataFrame) -> Iterator[str]:
         yield f"Left out the {'column' if len(group) == 1 else 'columns'} {named(group['column'])} ({remark})."
     for remark in columns.loc[columns["role"] == "label", "remark"].dropna():
         yield f"In the label, {remark}."
+    features = columns[columns["role"] != "label"]
+    codes = features["remark"].astype("str").str.extract(rf"(\S+ {TAKEN_FOR_MISSING})")[0]
+    for remark, group in features.groupby(codes, sort=False):
+        yield f"In {named(group['column'])}, {remark}. List a column under `keep` if it is a measurement."
     for name, remark in columns.loc[columns["role"] == "category", ["column", "remark"]].to_numpy():
         if NEAR_TWINS in str(remark):
             yield f"In {named(pd.Series([name]))}, {remark[remark.index(NEAR_TWINS) :]}."

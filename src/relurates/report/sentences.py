@@ -21,14 +21,21 @@ def at_largest(curves: MeasuredCurves) -> pd.DataFrame:
     return means[means["n"] == means["n"].max()].sort_values("risk", kind="stable")
 
 
+def training_size(curves: MeasuredCurves) -> str:
+    """The largest."""
+    last = at_largest(curves).iloc[0]
+    rows = "" if curves.unit == "rows" else f" (about {last['rows']:,} rows)"
+    return f"{last['n']:,} training {curves.unit}{rows}"
+
+
 def headline(curves: MeasuredCurves) -> list[str]:
     """For a user's data as it is: the best score now, and with ten times the data."""
     if not (curves.about and curves.is_on_new_data and len(at_largest(curves))):
         return []
     best = at_largest(curves).iloc[0]
-    extreme = "highest" if curves.scale.higher_is_better else "lowest"
+    extreme = "best" if curves.scale.is_two_sided else "highest" if curves.scale.higher_is_better else "lowest"
     sentence = (
-        f"{curves.name}: with {best['n']:,} training rows the {extreme} {curves.scale.name} is {digits(best['score'])} "
+        f"{curves.name}: with {training_size(curves)} the {extreme} {curves.scale.name} is {digits(best['score'])} "
         f"({span_of(best['score_low'], best['score_high'])}), by {learner_name(best['variant'])}."
     )
     return [sentence + outlook_words.tenfold(curves, best["variant"])]
@@ -38,7 +45,8 @@ def findings(curves: MeasuredCurves) -> list[str]:
     """Who wins, and what to be wary of."""
     if at_largest(curves).empty:
         return []
-    return list(filter(None, [winners(curves), *curves.cautions, *one_class_fits(curves), *class_caveats(curves)]))
+    cautions = [*curves.cautions, *one_class_fits(curves), *class_caveats(curves), *time_caveats(curves)]
+    return list(filter(None, [winners(curves), *cautions]))
 
 
 def answer(panels: Sequence[MeasuredCurves]) -> list[str]:
@@ -56,7 +64,7 @@ def last_scores(curves: MeasuredCurves) -> list[str]:
     if last.empty:
         return []
     condition = f" {curves.condition}" if curves.condition else ""
-    title = f"The {curves.scale.name} with {last['n'].iloc[0]:,} training rows{condition}, and its 95% interval:"
+    title = f"The {curves.scale.name} with {training_size(curves)}{condition}, and its 95% interval:"
     width = max(len(learner_name(variant)) for variant in last["variant"])
     rows = [
         f"  {learner_name(row.variant):{width}}  {digits(row.score):8}  {span_of(row.score_low, row.score_high)}"
@@ -119,8 +127,16 @@ def class_caveats(curves: MeasuredCurves) -> Iterator[str]:
     errors = errors[(errors["variant"] == best["variant"]) & (errors["n"] == best["n"])].dropna(subset="error")
     if len(errors) and sizes.max() >= UNBALANCED * sizes.min():
         worst = errors.loc[errors["error"].idxmax()]
-        advice = " The `balanced` measure weighs the classes alike." if curves.scale.name == "error" else ""
+        advice = " The measure `balanced` weighs the classes alike, and `auc` shows how well the rows are ranked."
+        advice = advice if curves.scale.name == "error" else ""
         yield (
             f"The classes are unbalanced: {learner_name(best['variant'])} misses {worst['error']:.0%} of class "
             f"“{as_written(worst['class'])[:60]}”, and its balanced error is {digits(errors['error'].mean())}.{advice}"
         )
+
+
+def time_caveats(curves: MeasuredCurves) -> Iterator[str]:
+    for variant, reason in curves.withheld.items():
+        yield f"There is no forecast for {learner_name(variant)}, since {reason}."
+    if curves.is_in_time and any(outlook.has_forecast for outlook in curves.outlooks.values()):
+        yield "A forecast is for a longer history, and assumes that the process stays as it is."

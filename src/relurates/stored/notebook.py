@@ -64,6 +64,8 @@ def open_cell(path: str | Path) -> OpenCell:
     folder = Path(path).absolute().parents[3] / "data" / name / digest(settings["data"]) / f"seed{cell['seed']}"
     kind = ClassificationProblem.kinds()[settings["data"]["kind"]] if study == "margin" else CurveTable
     keys = {key: value for key, value in (settings["data"] | settings).items() if key in kind.model_fields}
+    if study == "curve":
+        keys["measure"] = record["result"].get("measure", cell["measure"])
     problem = kind.model_construct(**keys)
     if not all((folder / file).exists() for file in problem.stage_files.values()):
         raise InputError(f"the cell's data is not in {folder}. Run its config with `--forcerun pool --until filter`.")

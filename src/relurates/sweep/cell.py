@@ -72,6 +72,10 @@ class Cell(ABC):
         """Whether the stored `record` is what computing it now would give."""
         return True
 
+    def reported(self, result: Result) -> Result:
+        """Its stored result, as the config wants it in cells.csv."""
+        return result
+
     def blank_rows(self) -> list[dict[str, Any]]:
         """Its rows of cells.csv while it has no result, apart from its `parameters`."""
         return [{}]

@@ -23,6 +23,8 @@ class Trial(Protocol):
     def source(self) -> Any: ...
     @property
     def model(self) -> str | None: ...
+    @property
+    def predictions(self) -> str: ...
 
 
 @lru_cache(maxsize=1)
@@ -44,13 +46,11 @@ def run_experiment(stack: Sequence[Trial], checkpoints: Sequence[Checkpoint]) ->
         if fit.predict is None:
             yield fit.columns
             continue
-        population = population_of(cell)
-        predict = fit.probabilities if population.needs_probabilities else fit.predict
-        if predict is None:
-            yield fit.columns | {"status": "skipped", "reason": "the measure needs probabilities, and it gives none"}
-            continue
-        measured = population.measure(predict, sample)
+        measured, predictions = population_of(cell).evaluate(fit, sample)
+        if predictions:
+            with atomic(cell.predictions) as scratch:
+                predictions.save(scratch)
         if cell.model:
             with atomic(cell.model) as scratch:
-                learner.save(fit, cell.source.encoder(cell.seed), scratch)
+                learner.save(fit, None if fit.takes_columns else cell.source.encoder(cell.seed, sample), scratch)
         yield fit.columns | measured

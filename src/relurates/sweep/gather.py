@@ -11,6 +11,7 @@ from relurates.sweep.store import current_record, read_record, result_rows
 MISSING = {"status": "missing", "reason": "not trained yet"}
 # These stay whole numbers when some cell lacks them.
 COUNTS = ["width", "neurons", "depth", "degree", "layers", "epochs", "refit_epochs", "test_errors", "test_size"]
+COUNTS += ["train_rows", "test_clusters"]
 
 
 def gather(cells: Sequence[Cell], columns: Sequence[str], is_look: bool = False) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -23,7 +24,7 @@ def gather(cells: Sequence[Cell], columns: Sequence[str], is_look: bool = False)
     environments = Counter[tuple]()
     for cell in cells:
         record = current_record(cell) if is_look else read_record(cell.path)
-        result = record["result"] if record else MISSING
+        result = cell.reported(record["result"]) if record else MISSING
         own = cell.parameters | {"path": cell.path}
         if record:
             own["device"] = record["device"]

@@ -206,6 +206,11 @@ class LearningCell(Cell):
         return self.path.removesuffix(".json") + suffix if suffix and self.setup.keep_models else None
 
     @property
+    def predictions(self) -> str:
+        """Where those for a table's test rows are kept."""
+        return self.path.removesuffix(".json") + ".predictions.npz"
+
+    @property
     def saved_model(self) -> str | None:
         """Only its job knows for sure which kind of model a user's file builds."""
         if not self.model:

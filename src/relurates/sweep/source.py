@@ -13,7 +13,7 @@ import numpy as np
 from relurates.base.digests import digest
 from relurates.base.files import atomic, read_json, write_json
 from relurates.problems.data_file import DataFile, unchanged
-from relurates.problems.problem import Facts, Population
+from relurates.problems.problem import Facts, Population, Sample
 from relurates.problems.stages import write_stage
 from relurates.sweep.files_read import Digests, are_unchanged, files_read
 from relurates.sweep.migration import Settings, means_the_same, migrated, stored_settings
@@ -188,8 +188,8 @@ class Source:
         """What the user's code read for this seed's pool, beyond the files in the `settings`."""
         return (self.runs_users_code and read_json(self.folder(seed) / FILES_READ)) or {}
 
-    def encoder(self, seed: int) -> Any:
-        """The fitted transformer from a user's rows to the points of this seed, if there is one."""
+    def encoder(self, seed: int, sample: Sample) -> Any:
+        """The fitted transformer from a user's rows to the points of this seed and sample, if there is one."""
         return None
 
 

@@ -14,7 +14,9 @@ class Encoder(Section, ABC):
     """One block of a learner's inputs. It is fitted anew for each split, on the training rows only."""
 
     kinds_package = "relurates.data.encoders.kinds"
-    roles: ClassVar[set[str]]  # of the columns that it takes: number, date or category
+    roles: ClassVar[
+        set[str]
+    ]  # of the columns that it takes: number, date, season, category, or many if it has many values
     position: ClassVar[int]  # of its block among the others
 
     kind: str
@@ -52,3 +54,12 @@ def table_transformer(roles: Mapping[str, str]) -> Any:
         columns = [name for name, role in roles.items() if role in encoder.roles]
         blocks.append((encoder.kind, encoder.transformer(), columns))
     return ColumnTransformer(blocks)
+
+
+def joined(first: Any, second: Any, example: "pd.DataFrame") -> Any:
+    """One transformer with the blocks of two that are fitted. `example` is any rows of the table."""
+    from sklearn.compose import ColumnTransformer
+    from sklearn.frozen import FrozenEstimator
+
+    blocks = [block for own in (first, second) for block in own.transformers_ if block[0] != "remainder"]
+    return ColumnTransformer([(kind, FrozenEstimator(fitted), names) for kind, fitted, names in blocks]).fit(example)

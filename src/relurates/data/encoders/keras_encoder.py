@@ -38,7 +38,7 @@ def with_encoder(model: Any, encoder: ColumnTransformer) -> Any:
 
     blocks = {kind: names for kind, _, names in encoder.transformers_}
     # In float64, since a column can vary by far less than its size, as a time stamp does.
-    if blocks.keys() & {"categories", "cycles"}:
+    if blocks.keys() & {"categories", "cycles", "seasons"}:
         text = blocks.get("categories", ())
         types = {name: "string" if name in text else "float64" for name in encoder.feature_names_in_}
         columns = {name: keras.Input((1,), dtype=dtype, name=input_name(name)) for name, dtype in types.items()}

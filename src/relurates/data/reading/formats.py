@@ -7,13 +7,16 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pyarrow.parquet
+from xlrd import XLRDError
+from xlrd.compdoc import CompDocError
 
 from relurates.base.errors import InputError, Key
 from relurates.data.reading.header import HEAD_ROWS, find_header
 from relurates.data.reading.layout import Layout
 from relurates.data.reading.text import check_size, open_text, read_text
 
-ENDINGS = {".xlsx": "excel", ".xlsm": "excel", ".parquet": "parquet", ".npz": "npz", ".arff": "arff"}
+ENDINGS = dict.fromkeys([".xlsx", ".xlsm", ".xls"], "excel") | {".parquet": "parquet", ".npz": "npz", ".arff": "arff"}
+LIBRARY_ERRORS = (csv.Error, zipfile.BadZipFile, XLRDError, CompDocError)
 
 
 def read_file(layout: Layout, as_text: bool = False) -> pd.DataFrame:
@@ -28,7 +31,7 @@ def read_file(layout: Layout, as_text: bool = False) -> pd.DataFrame:
         raise InputError(f"{layout.path}: {error}. ", *advice) from None
     except InputError as error:
         raise error.after(f"{layout.path}: ") from None
-    except (ValueError, LookupError, OSError, EOFError, NotImplementedError, csv.Error, zipfile.BadZipFile) as error:
+    except (ValueError, LookupError, OSError, EOFError, NotImplementedError, *LIBRARY_ERRORS) as error:
         raise InputError(f"{layout.path}: {str(error)[:500]}") from None
     return frame
 
@@ -47,7 +50,8 @@ def numbered(frame: pd.DataFrame) -> pd.DataFrame:
 
 def read_excel(layout: Layout) -> pd.DataFrame:
     """The first sheet that has the label."""
-    sheets = pd.read_excel(layout.path, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl")
+    engine = "xlrd" if layout.path.suffix.lower() == ".xls" else "openpyxl"
+    sheets = pd.read_excel(layout.path, None, header=None, dtype=object, keep_default_na=False, engine=engine)
     heads = {name: sheet[:HEAD_ROWS].map(str).to_numpy().tolist() for name, sheet in sheets.items()}
     name, skipped, names = find_header(heads, layout)
     rows = numbered(sheets[name])[skipped:].replace("", None).dropna(how="all")

@@ -1,4 +1,4 @@
-"""The contract of a split: for a seed, the training rows in order, the test rows, and which are correlated."""
+"""The contract of a split: for a seed, the training rows in order, the test rows, and which rows belong together."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -18,7 +18,6 @@ class Sides:
 
     train: np.ndarray
     test: np.ndarray
-    clusters: np.ndarray  # a number for each test row, which rows whose errors are correlated share
 
 
 class Split(Section, ABC):
@@ -29,12 +28,29 @@ class Split(Section, ABC):
     kind: str
 
     @abstractmethod
-    def sides(self, table: "LoadedTable", test_fraction: float, rng: np.random.Generator) -> Sides: ...
+    def hold_out(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+        """The sides of a table that comes with no test set."""
+
+    @abstractmethod
+    def clusters(self, table: "LoadedTable", rows: np.ndarray) -> np.ndarray:
+        """A number for each of one side's `rows`, which the rows that depend on each other share."""
+
+    def sides(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+        if not table.is_test.any():
+            return self.hold_out(table, test_fraction, seed)
+        return Sides(np.flatnonzero(~table.is_test), np.flatnonzero(table.is_test))
 
     def training_rows(self, table: "LoadedTable", test_fraction: float) -> int:
-        """How many rows the training side has for every seed."""
-        return len(self.sides(table, test_fraction, np.random.default_rng(0)).train)
+        """How many rows every seed can train on."""
+        return len(self.sides(table, test_fraction, 0).train)
 
-    def sample(self, available: int, size: int, rng: np.random.Generator) -> np.ndarray:
-        """The positions on the training side of a sample of this size, in random order."""
-        return rng.choice(available, size, replace=False)
+    def units(self, table: "LoadedTable", rows: np.ndarray, test_fraction: float) -> np.ndarray:
+        """What `sample` needs to know of each training row. By default its cluster, numbered from 0."""
+        return np.unique(self.clusters(table, rows), return_inverse=True)[1]
+
+    def largest_size(self, units: np.ndarray) -> int:
+        return len(units)
+
+    def sample(self, units: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+        """The positions of a sample among the training rows."""
+        return rng.choice(len(units), size, replace=False)

@@ -38,12 +38,14 @@ def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.Data
         if remark not in ("empty", "listed under `ignore`"):
             fate = " is left out" if table.roles[name] == LEFT_OUT else ""
             notes.append(f"column {name!r}{fate}: {remark}")
+    if not table.structure.is_asked and table.roles.get(str(table.structure.column)) in ("group", "time"):
+        notes.append(f"column {table.structure.column!r} is left out: the rows are split by it")
     if notes:
         warnings.warn(f"{path}: " + ". ".join(notes) + ".", stacklevel=2)
 
-    labels = table.labels
+    labels = table.labels[~table.is_test]
     if labels.dtype == "category":
         labels = labels.astype("str")
         numbers = pd.to_numeric(labels, errors="coerce")
         labels = labels if numbers.hasnans else numbers
-    return table.features.reset_index(drop=True), labels.reset_index(drop=True)
+    return table.features[~table.is_test].reset_index(drop=True), labels.reset_index(drop=True)

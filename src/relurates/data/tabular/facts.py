@@ -1,18 +1,19 @@
 """What planning a run and its report need to know of a table, as JSON's values."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from relurates.data.encoders.encoder import input_count
 from relurates.data.tabular.roles import giveaways
+from relurates.data.tabular.subjects import plural
 from relurates.data.tabular.table import LoadedTable
 
 
 def describe(table: LoadedTable) -> dict[str, Any]:
     labels = table.labels
-    groups = table.groups
-    originals = np.flatnonzero(groups == np.arange(len(groups)))
+    originals = table.originals
     remarks = dict(table.remarks)
     for name, column in table.features.items():
         own = [f"{column.nunique():,} values"] if table.roles[name] == "category" else []
@@ -29,10 +30,26 @@ def describe(table: LoadedTable) -> dict[str, Any]:
         "rows": len(labels),
         "label": labels.name,
         "classes": {name: int(count) for name, count in counts.items()},
-        "copies": len(groups) - len(originals),
+        "copies": len(labels) - len(originals),
         "rows_left_out": table.rows_left_out,
         "columns": [
             {"column": name, "role": role, "remark": remarks.get(name, "")} for name, role in table.roles.items()
         ],
         "giveaways": leaks,
+        "many_valued": table.many_valued,
+        "structure": asdict(table.structure),
+        "subjects": int(table.units.max()) + 1 if table.structure.split == "group" else None,
+        "subject_word": plural(str(table.structure.column)),
+        "given_test": describe_test(table) if table.is_test.any() else None,
     }
+
+
+def describe_test(table: LoadedTable) -> dict[str, int]:
+    """Its rows, and how many of those are less new than they seem."""
+    is_test = table.is_test
+    facts = {"rows": int(is_test.sum()), "copies": int(np.isin(table.copies[is_test], table.copies[~is_test]).sum())}
+    if table.structure.split == "group":
+        facts["of_known_subjects"] = int(np.isin(table.units[is_test], table.units[~is_test]).sum())
+    if table.structure.split == "time":
+        facts["not_later"] = int((table.units[is_test] < table.units[~is_test].max()).sum())
+    return facts

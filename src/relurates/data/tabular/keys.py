@@ -1,14 +1,17 @@
 """What a user says about the columns and rows of their table."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from relurates.base.settings import as_list
+from relurates.base.settings import UserFile, as_list
 from relurates.data.reading.layout import ColumnName, Layout
+from relurates.data.splits.split import Split
 
 # Starts the remark on a column whose values differ only in punctuation.
 NEAR_TWINS = "these count as different"
+# Ends the remark on a column with a code such as -999.
+TAKEN_FOR_MISSING = "is taken for a missing value"
 
 Names = Annotated[list[ColumnName], BeforeValidator(as_list)]
 
@@ -30,7 +33,7 @@ class TableKeys(Layout):
     ignore: Names = []
     """Columns that are not features."""
     keep: Names = []
-    """Columns to use although they look like an id, a row counter or free text."""
+    """Columns to use as they are, although they look like an id, a counter or free text, or hold a code like -999."""
     categories: Names = []
     """Columns whose values are names, even where they are numbers."""
     missing: Names = []
@@ -39,3 +42,20 @@ class TableKeys(Layout):
     """The decimal mark of a text file, for when its numbers leave that open."""
     day_first: bool | None = None
     """Whether 01/02/2024 is in February, for when a column's dates leave that open."""
+    group: ColumnName | None = None
+    """The column that names each row's [subject](../docs/splits.md#subjects). Unset, an id that repeats."""
+    time: ColumnName | None = None
+    """The column of each row's [time](../docs/splits.md#time), to train on the past and test on what follows."""
+    test: UserFile | None = None
+    """A file with the same columns, whose rows are [the test set](../docs/splits.md#your-own-test-set)."""
+    split: Annotated[str, AfterValidator(Split.known_kind)] | None = None
+    """`random`, `group`, `time` or `stretches`. Unset, [the table decides](../docs/splits.md#the-default)."""
+
+    @model_validator(mode="after")
+    def has_one_split(self) -> Self:
+        if self.group and self.time:
+            raise ValueError("choose `group` for the error on new subjects, or `time` for that on later rows")
+        for key in ("group", "time"):
+            if getattr(self, key) and self.split not in (None, key):
+                raise ValueError(f"`{key}` has no effect under the split `{self.split}`. Leave one of them out")
+        return self

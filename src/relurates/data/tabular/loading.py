@@ -1,18 +1,20 @@
 """From a user's file to features and labels, with a record of all that was decided on the way."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from relurates.base.errors import InputError, Key, listing
-from relurates.data.reading.formats import read_file, read_frame
 from relurates.data.reading.layout import no_column, plain, quoted
 from relurates.data.tabular import labels as labelling
-from relurates.data.tabular.keys import NEAR_TWINS, TableKeys
+from relurates.data.tabular.codes import missing_code
+from relurates.data.tabular.files import read_rows
+from relurates.data.tabular.keys import NEAR_TWINS, TAKEN_FOR_MISSING, TableKeys
 from relurates.data.tabular.roles import MIN_ROWS, identifier_reason, is_coded
+from relurates.data.tabular.structure import with_structure
 from relurates.data.tabular.table import LEFT_OUT, LoadedTable
 from relurates.data.tabular.totals import row_of_total
 from relurates.data.tabular.values import (
@@ -54,20 +56,31 @@ class Faults:
             raise listing(shown, separator).after(f"{keys.path}:{separator}")
 
 
-def load(keys: TableKeys, regression: bool | None, frame: pd.DataFrame | None = None) -> LoadedTable:
-    """With `regression` unset, the label's values decide. A `frame` takes the place of the file."""
-    loader = Loader(keys, frame)
+def load(keys: TableKeys, regression: bool | None, frames: Mapping[str, pd.DataFrame] | None = None) -> LoadedTable:
+    """With `regression` unset, the label's values decide. `frames` take the place of the files `path` and `test`."""
+    loader = Loader(keys, frames or {})
     labels = loader.read_labels(regression)
     features = loader.read_features(labels.index)
+    others = loader.other_columns(features)
     loader.faults.raise_any(keys)
     roles = {name: loader.roles.get(name, LEFT_OUT) for name in loader.frame}
-    return LoadedTable(features, labels, roles, loader.remarks, loader.rows_left_out)
+    table = LoadedTable(
+        features=features,
+        labels=labels,
+        roles=roles,
+        remarks=loader.remarks,
+        rows_left_out=loader.rows_left_out,
+        is_test=labels.index.isin(loader.test_rows),
+        others=others,
+        own_types={name: str(own) for name, own in loader.frame.dtypes.items() if own in ("bool", "category")},
+    )
+    return with_structure(table, keys)
 
 
 class Loader:
-    def __init__(self, keys: TableKeys, given: pd.DataFrame | None) -> None:
+    def __init__(self, keys: TableKeys, frames: Mapping[str, pd.DataFrame]) -> None:
         self.keys = keys
-        self.given = given
+        self.frames = frames
         self.faults = Faults()
         self.roles: dict[str, str] = {}
         self.remarks: dict[str, str] = {}
@@ -83,19 +96,20 @@ class Loader:
             if self.decimal == "," and len(text) < len(self.columns):
                 self.read(as_text=True)  # pandas has taken 1.300 for a fraction
         self.drop_totals()
+        self.mask_codes()
 
     def read(self, as_text: bool) -> None:
         keys = self.keys
-        frame = read_file(keys, as_text) if self.given is None else read_frame(self.given)
+        frame, self.test_rows = read_rows(keys, self.frames, as_text)
         self.file_names = list(frame.columns)
         self.check_names()
 
         self.frame = frame.set_axis(unique_names(self.file_names), axis="columns")
         self.label = next(name for name in self.frame if plain(name) == plain(keys.label))
-        own_marks = {mark.strip().lower() for mark in keys.missing}
-        label_marks = (MISSING | own_marks) - {str(value).lower() for value in keys.classes or ()}
+        self.own_marks = {mark.strip().lower() for mark in keys.missing}
+        label_marks = (MISSING | self.own_marks) - {str(value).lower() for value in keys.classes or ()}
         self.columns = {
-            name: cleaned(column, label_marks if name == self.label else MISSING_FEATURE | own_marks)
+            name: cleaned(column, label_marks if name == self.label else MISSING_FEATURE | self.own_marks)
             for name, column in self.frame.items()
             if name == self.label or not self.is_listed(name, keys.ignore)
         }
@@ -106,11 +120,32 @@ class Loader:
             self.columns = {name: column.drop(list(rows)) for name, column in self.columns.items()}
             self.rows_left_out["the numbers are totals of the rows above"] = len(rows)
 
+    def mask_codes(self) -> None:
+        for name, column in self.columns.items():
+            if self.holds_names(name) or self.is_listed(name, self.keys.keep):
+                continue
+            numbers = as_numbers(column, self.decimal)
+            if (code := missing_code(numbers)) is not None:
+                self.columns[name] = column.mask(numbers == code)
+                self.remarks[name] = f"{code:g} {TAKEN_FOR_MISSING}"
+
+    def other_columns(self, features: pd.DataFrame) -> pd.DataFrame:
+        """Those that are no features, as far as they can be read. A user may well ignore an id or a date."""
+        others = {}
+        for name in self.frame.columns.drop([self.label, *features]):
+            others[name] = cleaned(self.frame[name], MISSING_FEATURE | self.own_marks)[features.index]
+            is_time = self.is_listed(name, [self.keys.time] if self.keys.time else [])
+            if others[name].dtype == "str":
+                with self.faults.noting(f"column {quoted(name)}") if is_time else suppress(InputError):
+                    others[name] = typed(others[name], self.decimal, self.keys.day_first)
+        return pd.DataFrame(others, features.index)
+
     def check_names(self) -> None:
         """Without one column for the label, nothing more can be checked."""
         keys = self.keys
         present = [plain(name) for name in self.file_names]
         listed = {"label": [keys.label], "ignore": keys.ignore, "keep": keys.keep, "categories": keys.categories}
+        listed |= {key: [name] for key, name in (("group", keys.group), ("time", keys.time)) if name}
         for key, names in listed.items():
             absent = [name for name in names if plain(name) not in present]
             self.faults.errors += [no_column(key, name, self.file_names) for name in absent]

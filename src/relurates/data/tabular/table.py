@@ -2,33 +2,79 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from relurates.data.encoders.kinds.categories import MAX_CATEGORIES
 from relurates.data.tabular.copies import copy_groups
 
 LEFT_OUT = "left out"
+
+
+@dataclass(frozen=True)
+class Structure:
+    """How a table's rows depend on each other."""
+
+    split: str = "random"
+    column: str | None = None  # of the subjects, or of the time
+    is_asked: bool = False  # whether the user said so
+    is_stem: bool = False  # whether a subject is the start of a value in the column
+    # A quick forest's error under random folds, and with the dependent rows kept together.
+    errors: tuple[float, float] | None = None
 
 
 @dataclass
 class LoadedTable:
     features: pd.DataFrame  # of floats, times and text, with NaN where a value is missing
     labels: pd.Series  # floats for regression, and otherwise categorical
-    roles: dict[str, str]  # of each of the file's columns: label, number, category, date or LEFT_OUT
+    roles: dict[
+        str, str
+    ]  # of each of the file's columns: label, number, category, date, season, group, time or LEFT_OUT
     remarks: dict[str, str]  # by column
     rows_left_out: dict[str, int]  # by reason
+    is_test: np.ndarray  # whether each row is from a given test set
+    others: pd.DataFrame  # the columns that are no features, which may still name a subject or a time
+    # The types that some features had in the file or frame, and lost by becoming text.
+    own_types: dict[str, str] = field(default_factory=dict)
+    structure: Structure = Structure()
+    units: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # each row's subject or time, numbered from 0
 
     @property
     def is_regression(self) -> bool:
         return self.labels.dtype == float
 
     @cached_property
-    def groups(self) -> np.ndarray:
-        """A number for each row, which its copies share."""
+    def strata(self) -> np.ndarray:
+        """Each row's class number, or 0 in a regression."""
+        return np.zeros(len(self.labels), int) if self.is_regression else self.labels.cat.codes.to_numpy(int)
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """For each row, the first row that it is a copy of, or else itself."""
         return copy_groups(self.features, self.labels)
+
+    @property
+    def originals(self) -> np.ndarray:
+        """The rows that are no copy of an earlier one."""
+        return np.flatnonzero(self.copies == np.arange(len(self.copies)))
+
+    @cached_property
+    def many_valued(self) -> list[str]:
+        """The categories that have more values than a one-hot encoding holds."""
+        categories = [name for name in self.features if self.roles[name] == "category"]
+        return [name for name in categories if self.features[name].nunique(dropna=False) > MAX_CATEGORIES]
+
+    @cached_property
+    def raw(self) -> pd.DataFrame:
+        """The features for a learner that encodes them itself. Booleans and categoricals keep their types."""
+        raw = self.features.reset_index(drop=True)
+        for name, own_type in self.own_types.items():
+            if name in raw:
+                raw[name] = raw[name] == "True" if own_type == "bool" else raw[name].astype(own_type)
+        return raw
 
     @cached_property
     def digest(self) -> str:
@@ -38,7 +84,8 @@ class LoadedTable:
         sha256.update(json.dumps([list(self.features), list(map(self.roles.get, self.features)), classes]).encode())
         for _, column in [*self.features.items(), ("label", self.labels)]:
             sha256.update(canonical_bytes(column))
-        sha256.update(self.groups.astype("<i8").tobytes())
+        for numbers in (self.copies, self.units, self.is_test):
+            sha256.update(numbers.astype("<i8").tobytes())
         return sha256.hexdigest()
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from relurates.curves.scale import Scale
 from relurates.measures.kinds.error import Error
+from relurates.measures.measure import with_classes_alike
 
 
 class BalancedError(Error):
@@ -14,5 +15,4 @@ class BalancedError(Error):
     balances_classes = True
 
     def row_weights(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        masses = np.bincount(labels, weights)
-        return weights / np.where(masses > 0, masses, 1)[labels]
+        return with_classes_alike(labels, weights)

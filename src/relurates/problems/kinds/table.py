@@ -11,7 +11,7 @@ from relurates.base.settings import Axis, Positive
 from relurates.measures.measure import Measure
 from relurates.problems.classification import NATURAL, Gamma
 from relurates.problems.dataset import Dataset
-from relurates.problems.held_out import class_count, held_out_rows, measure_on
+from relurates.problems.held_out import class_count, held_out_rows, in_chunks, measured
 from relurates.problems.population import FilteredPopulation
 from relurates.problems.problem import Facts, Predictor, Sample
 from relurates.problems.proxy import Proxy
@@ -44,6 +44,10 @@ class Table(UserTable, Dataset):
     @property
     def data_figures(self) -> tuple[str, ...]:
         return super().data_figures if self._has_proxy else ()
+
+    @property
+    def stored_measure(self) -> Measure:
+        return Measure.kinds()[self.measure]()
 
     @classmethod
     def claims(cls, values: Any) -> bool:
@@ -96,7 +100,7 @@ class TablePopulation(FilteredPopulation):
 
     def __init__(self, problem: Table, folder: Path, seed: int, gamma: float) -> None:
         super().__init__(problem, folder, seed, gamma, has_filter=bool(gamma) or "filter" in problem.stages)
-        self.own_measure: Measure = Measure.kinds()[problem.measure]()
+        self.own_measure = problem.stored_measure
 
     def sample(self, size: int) -> Sample:
         is_balanced = self.own_measure.balances_classes
@@ -105,4 +109,6 @@ class TablePopulation(FilteredPopulation):
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
         weights = self.filter["closeness"][self.first_test :].astype(float) ** self.gamma
         counted = self.counted_rows(generator("test", self.gamma, self.seed)) - self.first_test
-        return measure_on(self.pool, held_out_rows(self.pool, weights), self.own_measure, predict, sample, counted)
+        outputs = in_chunks(predict, self.pool.points(slice(self.first_test, None)))
+        test = held_out_rows(self.pool, weights)
+        return measured(test, self.own_measure, outputs, in_chunks(predict, sample.x), sample, counted)

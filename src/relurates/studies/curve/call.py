@@ -51,8 +51,8 @@ def learning_curve(
             or a variant as a config writes it. `{}` is the built-in network. The baselines run beside them.
         target: One or more values of the measure that you would like to reach.
         cores: How many to use. Unset, all.
-        keys: Any key of a table or of the `curve` study in the config, such as `ignore`, `measure`, `sizes`, `seeds`,
-            `budget` and `yardsticks`.
+        keys: Any key of a table or of the `curve` study in the config, such as `group`, `time`, `ignore`, `measure`,
+            `sizes`, `seeds`, `budget` and `yardsticks`. `test` may be a frame too.
 
     Returns:
         The curves, which a notebook shows as the answer and a figure.
@@ -62,6 +62,11 @@ def learning_curve(
         check_arguments(data, label, learners, cores, keys)
         path = Path("the frame" if is_frame else data)
         name = "data" if is_frame else problem_name(path)
+        frames = {
+            key: own for key, own in (("path", data), ("test", keys.get("test"))) if isinstance(own, pd.DataFrame)
+        }
+        if "test" in frames:
+            keys["test"] = Path("the test frame")
         variants = {key: as_variant(key, own) for key, own in {**keys.get("variants", {}), **(learners or {})}.items()}
         asked = {
             "path": path,
@@ -72,7 +77,7 @@ def learning_curve(
         study = validated(Curve, section_for(name, keys | asked))
 
         places = Places(Path(scratch), Path(scratch))
-        source = TableSource.of_frame(study.name, name, study.problems[name], data, places) if is_frame else None
+        source = TableSource.of_frames(study.name, name, study.problems[name], frames, places) if frames else None
         cells = list(study.table_cells(source or study.source(name, places)))
         machine = Machine.local(Resources(), cores or joblib.cpu_count())
         compute_here(cells, machine, Path(scratch, "workers.log"), keeps_workers=True)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from relurates.curves.measured import MeasuredCurves
+from relurates.curves.two_sided import netted
 from relurates.measures.measure import Measure
 from relurates.studies.learning.analysis import Analysis
 from relurates.studies.learning.tables import Named
@@ -35,11 +36,16 @@ def panel(cells: pd.DataFrame, problem: str, gamma: float, tables: Tables, analy
     first = cells.iloc[0]
     # Φ0's filter drops the rows that it gets wrong, after which even coin flips look learnable.
     is_filtered = bool(gamma) and pd.notna(first.get("proxy_error"))
+    scale = Measure.kinds()[first["measure"]].scale if pd.notna(first.get("measure")) else analysis.scale
+    test_fraction = analysis.test_fractions.get(problem, 0)
+    has_origins = first.get("split") == "time" and test_fraction < 1
     return MeasuredCurves(
-        cells=cells,
-        scale=Measure.kinds()[first["measure"]].scale if pd.notna(first.get("measure")) else analysis.scale,
+        cells=netted(cells, scale) if scale.is_two_sided else cells,
+        scale=scale,
         problem=problem,
-        test_fraction=analysis.test_fractions.get(problem, 0),
+        unit=first["unit"] if pd.notna(first.get("unit")) else "rows",
+        test_fraction=0 if has_origins else test_fraction,
+        is_in_time=first.get("split") == "time",
         is_independent=problem not in analysis.correlated,
         is_on_new_data=not is_filtered,
         target_risks=analysis.target_risks,
@@ -61,7 +67,7 @@ def filter_caution(proxy_error: float) -> str:
 def about(tables: Tables, problem: str, gamma: float) -> dict[str, pd.DataFrame]:
     if "rows" not in tables or problem not in set(tables["rows"]["problem"]):
         return {}
-    own = {name: tables[name] for name in ("rows", "columns", "learners", "class_errors")}
+    own = {name: tables[name] for name in ("rows", "columns", "notes", "learners", "class_errors")}
     own["class_errors"] = own["class_errors"][own["class_errors"]["gamma"] == gamma]
     return {name: table[table["problem"] == problem] for name, table in own.items()}
 

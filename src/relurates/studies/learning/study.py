@@ -12,6 +12,7 @@ from relurates.curves.scale import Scale
 from relurates.learners.learner import Classifier, Learner, Regressor
 from relurates.learners.network import NetworkLearner
 from relurates.problems.user_table import UserTable
+from relurates.report.choices import notes
 from relurates.studies.learning.analysis import Analysis
 from relurates.studies.study import Study, Tables
 from relurates.sweep.learning import Setup
@@ -137,7 +138,7 @@ class LearningStudy(Study):
         problems = self.chosen_problems()
         return Analysis(
             scale=self.scale,
-            test_fractions={name: getattr(problem, "test_fraction", 0) for name, problem in problems.items()},
+            test_fractions={name: tested_share(problem) for name, problem in problems.items()},
             correlated=[name for name, problem in problems.items() if not problem.independent_cells],
             target_risks=self.target_risks,
             budget=self.budget,
@@ -180,6 +181,11 @@ class LearningStudy(Study):
         return lines
 
 
+def tested_share(problem: Any) -> float:
+    """Of the data that is tested on at all, the share that one seed tests on."""
+    return 1 if getattr(problem, "test", None) else getattr(problem, "test_fraction", 0)
+
+
 def describe(cells: Sequence[Any]) -> dict[str, Any]:
     """What `tables.split_cells` needs to know of the cells' learners and data."""
     curves = {(cell.parameters["problem"], cell.parameters["variant"]): cell.setup for cell in cells}
@@ -187,5 +193,6 @@ def describe(cells: Sequence[Any]) -> dict[str, Any]:
     return {
         "yardsticks": sorted({variant for (_, variant), setup in curves.items() if setup.is_yardstick}),
         "facts": {problem: setup.source.description for (problem, _), setup in on_tables.items()},
+        "notes": {problem: notes(setup.source.facts, setup.source.labels) for (problem, _), setup in on_tables.items()},
         "learners": [(*key, setup.learner.description) for key, setup in on_tables.items()],
     }

@@ -22,12 +22,15 @@ def split_cells(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:
     if facts := description["facts"]:
         yield "rows.csv", pd.concat(rows_table(own).assign(problem=name) for name, own in facts.items())[ROW_COLUMNS]
         yield "columns.csv", pd.concat(columns_table(name, own) for name, own in facts.items())
+        notes = [(problem, note) for problem, own in description["notes"].items() for note in own]
+        yield "notes.csv", pd.DataFrame(notes, columns=["problem", "note"])
         yield "learners.csv", pd.DataFrame(description["learners"], columns=["problem", "variant", "learner"])
         yield "class_errors.csv", class_errors_table(cells, facts)
 
 
 def rows_table(facts: Mapping[str, Any]) -> pd.DataFrame:
     rows = [("used", "", facts["rows"]), ("training", "", facts["training_rows"]), ("copies", "", facts["copies"])]
+    rows += [("subjects", facts["subject_word"], facts["subjects"])] if facts["subjects"] else []
     rows += [("class", as_plain_text(name), count) for name, count in facts["classes"].items()]
     rows += [("left out", reason, count) for reason, count in facts["rows_left_out"].items()]
     return pd.DataFrame(rows, columns=ROW_COLUMNS[1:])
@@ -48,6 +51,7 @@ def class_errors_table(cells: pd.DataFrame, facts: Mapping[str, Any]) -> pd.Data
     measured = cells.assign(class_errors=cells.get("class_errors")).dropna(subset="class_errors")
     for point, group in measured.groupby(POINT, sort=False):
         errors = pd.DataFrame(list(group["class_errors"]), dtype=float).mean()
-        names = map(as_plain_text, facts[point[0]]["classes"])
+        names = [as_plain_text(name) for name in facts[point[0]]["classes"]]
+        errors = errors.reindex(range(len(names)))  # the last classes may come only after an origin's test rows
         rows += [(*point, name, error) for name, error in zip(names, errors, strict=True)]
     return pd.DataFrame(rows, columns=[*POINT, "class", "error"])

@@ -9,7 +9,7 @@ class Gaps(Encoder):
     """A flag for each column that has a missing value among the training rows."""
 
     kind: str = "gaps"
-    roles = {"number", "date"}
+    roles = {"number", "date", "season"}
     position = 2
 
     def transformer(self) -> Any:
