@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from relurates.base.errors import InputError, Place
-from relurates.learners.arguments import Arguments
+from relurates.learners.arguments import Arguments, with_integer_keys
 from relurates.learners.cost import Cost, unknown_cost
 from relurates.learners.scikit import ScikitLearner
 from relurates.problems.data_file import DataFile
@@ -50,7 +50,7 @@ class NamedEstimator(ScikitLearner):
 
     def make(self) -> Any:
         try:
-            estimator = pkgutil.resolve_name(self.estimator)(**self.params)
+            estimator = pkgutil.resolve_name(self.estimator)(**with_integer_keys(self.params))
             if hasattr(estimator, "_parameter_constraints"):
                 estimator._validate_params()
         except (ImportError, AttributeError, TypeError, ValueError) as error:
