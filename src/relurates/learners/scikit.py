@@ -10,7 +10,11 @@ import numpy as np
 from relurates.base.errors import InputError
 from relurates.base.imports import importing
 from relurates.learners.learner import Classifier, Fit, Regressor
+from relurates.learners.outputs import DivergedError
 from relurates.problems.problem import Sample
+
+# A fitted model first predicts so many rows of its sample, which shows what it can give.
+TRIED_ROWS = 16
 
 
 class ScikitLearner(Classifier, Regressor):
@@ -25,6 +29,7 @@ class ScikitLearner(Classifier, Regressor):
     def start(self, gpu: bool, stack_size: int) -> str:
         with importing():
             importlib.import_module("sklearn.ensemble")  # which loads most of the rest
+            importlib.import_module("relurates.learners.balancing")
         return super().start(gpu, stack_size)
 
     def fit(self, sample: Sample) -> Fit:
@@ -36,51 +41,61 @@ class ScikitLearner(Classifier, Regressor):
 
 def fit_estimator(estimator: Any, sample: Sample) -> Fit:
     """Its unset random states are the cell's seed. Under the balanced measure, every class weighs the same."""
-    from sklearn.base import BaseEstimator, is_classifier, is_regressor
+    from relurates.learners.folds import shortage
+    from relurates.learners.predictors import checked_fit
+
+    prepare(estimator, sample)
+    x = np.ascontiguousarray(sample.x)
+    try:
+        model = fit_classifier(estimator, x, sample) if sample.classes else fit_rows(estimator, x, sample.y, sample)
+        return checked_fit(model, x[:TRIED_ROWS], sample)
+    except DivergedError as error:
+        return Fit(None, {"status": "diverged", "reason": str(error)})
+    except ValueError as error:
+        if reason := shortage(error):
+            return Fit(None, {"status": "skipped", "reason": reason})
+        raise
+
+
+def prepare(estimator: Any, sample: Sample) -> None:
+    """Check that it is of the kind that the problem needs, and seed it."""
+    from sklearn.base import BaseEstimator
+    from sklearn.utils import get_tags
+
+    if not isinstance(estimator, BaseEstimator):
+        return
+    wanted = "classifier" if sample.classes else "regressor"
+    if get_tags(estimator).estimator_type not in (wanted, None):
+        raise InputError(f"this problem needs a {wanted}, and {type(estimator).__name__} is not one")
+    unset = [key for key, value in estimator.get_params().items() if key.endswith("random_state") and value is None]
+    estimator.set_params(**dict.fromkeys(unset, sample.seed))
+
+
+def fit_classifier(estimator: Any, x: Any, sample: Sample) -> Any:
+    """A small sample may lack some classes. Many estimators insist on two, and some on numbers without gaps."""
     from sklearn.dummy import DummyClassifier
 
-    if isinstance(estimator, BaseEstimator):
-        if (is_regressor if sample.classes else is_classifier)(estimator):
-            wanted = "classifier" if sample.classes else "regressor"
-            raise InputError(f"this problem needs a {wanted}, and {type(estimator).__name__} is not one")
-        unset = [key for key, value in estimator.get_params().items() if key.endswith("random_state") and value is None]
-        estimator.set_params(**dict.fromkeys(unset, sample.seed))
-    x = np.ascontiguousarray(sample.x)
-    if not sample.classes:
-        estimator.fit(x, sample.y)
-        return Fit(lambda points: np.ravel(estimator.predict(points)), model=estimator)
+    from relurates.learners.renumbering import Renumbered, knows_table_numbers, renumber_arguments
 
-    # A small sample may lack some classes, and many estimators insist on two.
     y = sample.y.astype(int)
-    if len(np.unique(y)) == 1:
-        estimator = DummyClassifier()
-    if sample.is_balanced:
-        estimator = fit_balanced(estimator, x, y, sample.seed)
-    else:
-        estimator.fit(x, y)
-
-    def predict(points: np.ndarray) -> np.ndarray:
-        return np.ravel(estimator.predict(points)).astype(int)
-
-    def probabilities(points: np.ndarray) -> np.ndarray:
-        of_all_classes = np.zeros((len(points), sample.classes))
-        of_all_classes[:, np.unique(y)] = estimator.predict_proba(points)
-        return of_all_classes
-
-    return Fit(predict, model=estimator, probabilities=probabilities if hasattr(estimator, "predict_proba") else None)
+    present, numbers = np.unique(y, return_inverse=True)
+    if len(present) == 1:
+        return DummyClassifier().fit(x, y)
+    if len(present) == sample.classes or knows_table_numbers(estimator):
+        return fit_rows(estimator, x, y, sample)
+    renumber_arguments(estimator, present)
+    return Renumbered(fit_rows(estimator, x, numbers, sample), present, sample.classes)
 
 
-def fit_balanced(estimator: Any, x: np.ndarray, y: np.ndarray, seed: int) -> Any:
-    """By weights if the estimator takes them, and otherwise by repeating rows of the smaller classes."""
-    from sklearn.utils.class_weight import compute_sample_weight
-    from sklearn.utils.validation import has_fit_parameter
+def fit_rows(estimator: Any, x: Any, y: np.ndarray, sample: Sample) -> Any:
+    from relurates.learners.balancing import fit_balanced
+    from relurates.learners.folds import folds_by_group
 
-    if has_fit_parameter(estimator, "sample_weight"):
-        estimator.fit(x, y, sample_weight=compute_sample_weight("balanced", y))
-    else:
-        from imblearn.over_sampling import RandomOverSampler
-
-        estimator.fit(*RandomOverSampler(random_state=seed).fit_resample(x, y))
+    with folds_by_group(estimator, x, y, sample.groups):
+        if sample.classes and sample.is_balanced:
+            fit_balanced(estimator, x, y, sample.seed)
+        else:
+            estimator.fit(x, y)
     return estimator
 
 
