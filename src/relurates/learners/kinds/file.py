@@ -78,7 +78,11 @@ class FileLearner(Classifier, Regressor):
         return (fit_keras(partial(self.build, sample), sample, self.fit_options) for sample in samples)
 
     def fit(self, sample: Sample) -> Fit:
-        return fit_estimator(self.build(sample), sample)
+        from relurates.learners.copies import own_copy
+
+        estimator = self.build(sample)
+        is_global = any(value is estimator for value in run_file(self.path).values())
+        return fit_estimator(own_copy(estimator, is_global), sample)
 
     def build(self, sample: Sample) -> Any:
         size, dim = sample.x.shape
