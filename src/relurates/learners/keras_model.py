@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 import keras
 import numpy as np
@@ -12,11 +13,14 @@ import tensorflow as tf
 from relurates.base.errors import InputError
 from relurates.base.seeding import generator
 from relurates.learners.fit_options import FitOptions
+from relurates.learners.keras_head import Head
 from relurates.learners.learner import Fit
-from relurates.learners.probabilities import from_logits
+from relurates.learners.outputs import as_rows
 from relurates.problems.problem import Sample
 
 PREDICTED_AT_ONCE = 512
+# The weights that this process has trained and that still exist, by their `id`.
+TRAINED: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
 
 def fit_keras(
@@ -31,9 +35,10 @@ def fit_keras(
     model = build()
     if not model.compiled:
         raise InputError("build() should return a Keras model that is compiled")
-    loss = loss_name(model.loss)
     x = shaped(sample.x, model)
-    rows = tf.data.Dataset.from_tensor_slices((x, targets(sample, loss), weights(sample)))
+    head = Head.of(model, x[:2], sample.classes)
+    claim_weights(model)
+    rows = tf.data.Dataset.from_tensor_slices((x, head.targets(sample.y), weights(sample)))
 
     size = len(x) - min(len(x) - 1, math.ceil(settings.held_out * len(x)))
     # Given arrays, Keras 3.16 repeats one batch order in every epoch.
@@ -48,30 +53,25 @@ def fit_keras(
     if not math.isfinite(losses[-1]):
         return Fit(None, columns | {"status": "diverged", "reason": f"the loss was not finite in epoch {len(losses)}"})
     status = "converged" if stopping.stopped_epoch else "max_epochs"
-    gives_logits = "hinge" in loss or takes_logits(model.loss)
-    predict = predictor(model, sample.classes, threshold=0 if gives_logits else 0.5)
+    columns |= {"status": status, "train_loss": losses[-1]}
+
+    def predict(points: np.ndarray) -> np.ndarray:
+        return head.predictions(outputs_of(model, points))
 
     def probabilities(points: np.ndarray) -> np.ndarray:
-        outputs = predict(points)
-        if gives_logits:
-            return from_logits(outputs)
-        return outputs if outputs.ndim == 2 else np.column_stack([0.5 - outputs, 0.5 + outputs])
+        return head.probabilities(outputs_of(model, points))
 
-    columns |= {"status": status, "train_loss": losses[-1]}
     return Fit(predict, columns, model, probabilities if sample.classes else None)
 
 
-def loss_name(loss: Any) -> str:
-    """Keras takes a loss as its name, as an object or as a function."""
-    if isinstance(loss, str):
-        return loss.lower()
-    return (getattr(loss, "name", None) or loss.__name__).lower()
-
-
-def takes_logits(loss: Any) -> bool:
-    """Some of Keras's losses have the attribute, and others say it only in their config."""
-    config = loss.get_config() if isinstance(loss, keras.losses.Loss) else {}
-    return bool(getattr(loss, "from_logits", config.get("from_logits")))
+def claim_weights(model: Any) -> None:
+    """Refuse weights that another fit has trained. A copy would either lose pretrained weights or ignore the seed."""
+    if any(id(weight) in TRAINED for weight in model.weights):
+        raise InputError(
+            "build() returned a Keras model with weights that an earlier fit has trained. "
+            "Make the model and all its trainable layers inside build()."
+        )
+    TRAINED.update({id(weight): weight for weight in model.trainable_weights})
 
 
 def shaped(x: np.ndarray, model: Any) -> np.ndarray:
@@ -84,12 +84,6 @@ def shaped(x: np.ndarray, model: Any) -> np.ndarray:
     return np.ascontiguousarray(x, np.float32)
 
 
-def targets(sample: Sample, loss: str) -> np.ndarray:
-    if "categorical" in loss and "sparse" not in loss:
-        return keras.utils.to_categorical(sample.y, sample.classes)
-    return sample.y.astype(np.float32)[:, None]
-
-
 def weights(sample: Sample) -> np.ndarray:
     if not sample.is_balanced:
         return np.ones(len(sample.y), np.float32)
@@ -97,15 +91,7 @@ def weights(sample: Sample) -> np.ndarray:
     return (len(index) / len(counts) / counts[index]).astype(np.float32)
 
 
-def predictor(model: Any, classes: int, threshold: float) -> Callable[[np.ndarray], np.ndarray]:
-    def predict(x: np.ndarray) -> np.ndarray:
-        chunks = np.split(shaped(x, model), range(PREDICTED_AT_ONCE, len(x), PREDICTED_AT_ONCE))
-        outputs = np.concatenate([model.predict_on_batch(chunk) for chunk in chunks]).reshape(len(x), -1)
-        has_one_output = outputs.shape[1] == 1 and classes <= 2
-        if not (has_one_output or outputs.shape[1] == classes):
-            raise InputError(f"the model has {outputs.shape[1]} outputs, which does not suit {classes or 'no'} classes")
-        if outputs.shape[1] > 1:
-            return outputs
-        return outputs[:, 0] - threshold if classes else outputs[:, 0]
-
-    return predict
+def outputs_of(model: Any, x: np.ndarray) -> np.ndarray:
+    chunks = np.split(shaped(x, model), range(PREDICTED_AT_ONCE, len(x), PREDICTED_AT_ONCE))
+    outputs = np.concatenate([model.predict_on_batch(chunk) for chunk in chunks])
+    return as_rows(outputs, len(x))
