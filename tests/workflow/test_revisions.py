@@ -17,7 +17,6 @@ from relurates import learning_curve, load_cells, load_table, open_cell
 from relurates.data.encoders.encoder import Encoder
 from relurates.data.splits.split import Split
 from relurates.learners.learner import Learner
-from relurates.measures.measure import Measure
 from relurates.problems.classification import ClassificationProblem
 from relurates.sweep.migration import means_the_same
 from relurates.sweep.revisions import declarations
@@ -38,7 +37,8 @@ def test_every_part_has_its_declared_fingerprint(tmp_path):
     parts = {part.name: part.code.value for cell in golden.planned_cells(tmp_path).values() for part in cell.parts}
     assert parts == {name: declared["fingerprint"] for name, declared in declarations().items()}, ADVICE
     assert {f"{kind} learner" for kind in Learner.kinds()} <= parts.keys()
-    for contract in (Encoder, Measure, Split):
+    assert {"error measure", "balanced measure", "mse measure"} <= parts.keys()  # no other is stored
+    for contract in (Encoder, Split):
         assert {f"{kind} {contract.__name__.lower()}" for kind in contract.kinds()} <= parts.keys()
     assert {f"{kind} data" for kind in ClassificationProblem.kinds()} <= parts.keys()
 

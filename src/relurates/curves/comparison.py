@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from relurates.curves.intervals import NORMAL_REACH, students_reach
+from relurates.curves.table_interval import table_interval
 
 POINT = ["variant", "n"]
 SAMPLE = ["n", "seed"]
@@ -29,7 +30,10 @@ def mean_curves(cells: pd.DataFrame, test_fraction: float) -> pd.DataFrame:
     of_one_seed = NORMAL_REACH * np.sqrt(curves["test_variance"])
     reach = half_width(curves["variance"], curves["seeds"], of_data_set).where(curves["seeds"] > 1, of_one_seed)
     curves["risk_low"] = (curves["risk"] - reach).clip(lower=0)
-    curves["risk_high"] = (curves["risk"] + reach).where(curves["risk"] != 0, curves["limit"])
+    curves["risk_high"] = curves["risk"] + reach
+    if "test_clusters" in cells and cells["test_clusters"].notna().any():
+        curves["risk_low"], curves["risk_high"] = table_interval(cells.groupby(POINT, sort=False), test_fraction)
+    curves["risk_high"] = curves["risk_high"].where(curves["risk"] != 0, curves["limit"])
     return curves[[*POINT, "risk", "risk_low", "risk_high", "seeds"]]
 
 

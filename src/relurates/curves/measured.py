@@ -169,15 +169,20 @@ class MeasuredCurves:
 
     @cached_property
     def outlooks(self) -> dict[str, Outlook]:
-        return {
-            variant: replace(prospects.outlook_of(curve, self.test_fraction), is_withheld=variant in self.withheld)
-            for variant, curve in self.learners.items()
-        }
+        outlooks = {}
+        for variant, curve in self.learners.items():
+            outlook = prospects.outlook_of(curve, self.test_fraction, self.has_origins)
+            outlooks[variant] = replace(outlook, is_withheld=variant in self.withheld)
+        return outlooks
+
+    @property
+    def has_origins(self) -> bool:
+        return self.is_in_time and not self.test_fraction
 
     @cached_property
     def withheld(self) -> dict[str, str]:
         """The learners that get no forecast since their origins disagree, each with the way in which they do."""
-        if not self.is_in_time or self.test_fraction:
+        if not self.has_origins:
             return {}
         reasons = {variant: disagreement(curve, self.scale_of(variant)) for variant, curve in self.learners.items()}
         return {variant: reason for variant, reason in reasons.items() if reason}

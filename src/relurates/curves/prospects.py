@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from relurates.curves.intervals import NORMAL_REACH
 from relurates.curves.outlook import HORIZON, Outlook
 from relurates.curves.quantile_network import MEDIAN
+from relurates.curves.table_interval import reach_of_origins
 
 MORE_DATA = {"2x": 2, "4x": 4, "10x": 10}
 SPOTS = [*MORE_DATA, "budget"]
@@ -23,10 +25,13 @@ SIZE_COLUMNS = [
 BACKTEST_COLUMNS = ["variant", "seen_n", "hidden_n", "hidden_risk", "risk", "risk_low", "risk_high", "width", "covered"]
 
 
-def outlook_of(curve: pd.DataFrame, test_fraction: float) -> Outlook:
+def outlook_of(curve: pd.DataFrame, test_fraction: float, has_origins: bool = False) -> Outlook:
     """Seeds share a data set's own sampling error, which `curves.comparison` explains. It widens the forecast."""
     last = curve[curve["n"] == curve["n"].max()]
-    variance = (test_fraction * last["risk_se"].astype(float).fillna(0) ** 2).mean()
+    test_variance = (last["risk_se"].astype(float).fillna(0) ** 2).mean()
+    variance = test_fraction * test_variance
+    if has_origins and len(last) > 1:
+        variance = (reach_of_origins(last["risk"].var(), test_variance, len(last)) / NORMAL_REACH) ** 2
     relative_error = np.sqrt(variance) / (last["risk"].mean() or 1)
     return Outlook.of(curve["n"], curve["risk"], curve["seed"], curve["risk_limit"], relative_error)
 

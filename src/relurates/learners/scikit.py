@@ -2,6 +2,7 @@
 
 import importlib
 from abc import abstractmethod
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from relurates.base.errors import InputError
 from relurates.base.imports import importing
 from relurates.learners.learner import Classifier, Fit, Regressor
 from relurates.learners.outputs import DivergedError
-from relurates.problems.problem import Sample
+from relurates.problems.problem import Predictor, Sample
 
 # A fitted model first predicts so many rows of its sample, which shows what it can give.
 TRIED_ROWS = 16
@@ -30,6 +31,7 @@ class ScikitLearner(Classifier, Regressor):
         with importing():
             importlib.import_module("sklearn.ensemble")  # which loads most of the rest
             importlib.import_module("relurates.learners.balancing")
+            importlib.import_module("relurates.learners.columns")
         return super().start(gpu, stack_size)
 
     def fit(self, sample: Sample) -> Fit:
@@ -41,20 +43,38 @@ class ScikitLearner(Classifier, Regressor):
 
 def fit_estimator(estimator: Any, sample: Sample) -> Fit:
     """Its unset random states are the cell's seed. Under the balanced measure, every class weighs the same."""
+    from relurates.learners.columns import column_step
     from relurates.learners.folds import shortage
     from relurates.learners.predictors import checked_fit
 
     prepare(estimator, sample)
-    x = np.ascontiguousarray(sample.x)
+    step = column_step(estimator, sample)
+    x = (
+        step.transform(sample.table().raw.iloc[sample.rows])
+        if step and sample.table
+        else np.ascontiguousarray(sample.x)
+    )
     try:
         model = fit_classifier(estimator, x, sample) if sample.classes else fit_rows(estimator, x, sample.y, sample)
-        return checked_fit(model, x[:TRIED_ROWS], sample)
+        fit = checked_fit(model, x[:TRIED_ROWS], sample)
+        return after_step(step, fit) if step else fit
     except DivergedError as error:
         return Fit(None, {"status": "diverged", "reason": str(error)})
     except ValueError as error:
         if reason := shortage(error):
             return Fit(None, {"status": "skipped", "reason": reason})
         raise
+
+
+def after_step(step: Any, fit: Fit) -> Fit:
+    """The same fit, for a table's raw rows."""
+    from sklearn.pipeline import Pipeline
+
+    def of_rows(predict: Predictor | None) -> Predictor | None:
+        return (lambda rows: predict(step.transform(rows))) if predict else None
+
+    predictors: dict[str, Any] = {name: of_rows(getattr(fit, name)) for name in ("predict", "probabilities", "scores")}
+    return replace(fit, **predictors, model=Pipeline([("encoder", step), ("model", fit.model)]), takes_columns=True)
 
 
 def prepare(estimator: Any, sample: Sample) -> None:

@@ -22,8 +22,9 @@ class Predictions:
     outputs: dict[str, np.ndarray]  # by the names in `Output`
 
     def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {"rows": self.rows, "labels": self.labels, "clusters": self.clusters} | self.outputs
-        np.savez(path, **{name: smallest(array) for name, array in arrays.items()})
+        arrays = {"rows": self.rows, "labels": self.labels, "clusters": self.clusters} | self.outputs
+        stored: dict[str, Any] = {name: smallest(array) for name, array in arrays.items()}
+        np.savez(path, **stored)
 
     @classmethod
     def load(cls, path: str) -> Self:

@@ -38,7 +38,8 @@ def split_note(facts: Facts, unit: str) -> str:
             method = "More data means a longer history, and the date's trend is no feature."
             kept = "with stretches of time kept apart"
             if not facts["given_test"]:
-                method = f"Each of {ORIGINS} origins is tested on about {facts['test_rows']:,} rows after it. {method}"
+                tested = f"Each of {ORIGINS} origins is tested on about {facts['test_rows']:,} rows after it"
+                method = f"{tested}, and the error further ahead may be higher. {method}"
         case "stretches":
             reason = "as asked" if structure["is_asked"] else "neighbouring rows depend on each other"
             method = "If a column names the subject or the time, --group or --time does better."

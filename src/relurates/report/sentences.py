@@ -13,6 +13,7 @@ from relurates.report.opening import opening
 
 # Classes count as unbalanced if the largest is this many times the smallest.
 UNBALANCED = 2
+NOTABLE_ERROR = 0.01
 
 
 def at_largest(curves: MeasuredCurves) -> pd.DataFrame:
@@ -125,7 +126,7 @@ def class_caveats(curves: MeasuredCurves) -> Iterator[str]:
     sizes = rows.loc[rows["group"] == "class", "rows"]
     errors = curves.about["class_errors"]
     errors = errors[(errors["variant"] == best["variant"]) & (errors["n"] == best["n"])].dropna(subset="error")
-    if len(errors) and sizes.max() >= UNBALANCED * sizes.min():
+    if errors["error"].max() >= NOTABLE_ERROR and sizes.max() >= UNBALANCED * sizes.min():
         worst = errors.loc[errors["error"].idxmax()]
         advice = " The measure `balanced` weighs the classes alike, and `auc` shows how well the rows are ranked."
         advice = advice if curves.scale.name == "error" else ""

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from relurates.base.files import atomic
+from relurates.learners.outputs import DivergedError
 from relurates.problems.problem import Population
 from relurates.sweep.cell import Result
 from relurates.training.checkpoint import Checkpoint
@@ -46,7 +47,11 @@ def run_experiment(stack: Sequence[Trial], checkpoints: Sequence[Checkpoint]) ->
         if fit.predict is None:
             yield fit.columns
             continue
-        measured, predictions = population_of(cell).evaluate(fit, sample)
+        try:
+            measured, predictions = population_of(cell).evaluate(fit, sample)
+        except DivergedError as error:
+            yield fit.columns | {"status": "diverged", "reason": str(error)}
+            continue
         if predictions:
             with atomic(cell.predictions) as scratch:
                 predictions.save(scratch)

@@ -21,7 +21,8 @@ def describe(table: LoadedTable) -> dict[str, Any]:
         own += ["never varies"] if column.nunique(dropna=False) == 1 else []
         own += [remarks[name]] if name in remarks else []
         remarks[name] = ", ".join(own)
-    leaks = giveaways(table.features.iloc[originals], labels.iloc[originals])
+    seasons = [name for name, role in table.roles.items() if role == "season"]  # of which no learner sees the trend
+    leaks = giveaways(table.features.drop(columns=seasons).iloc[originals], labels.iloc[originals])
     counts = labels.value_counts(sort=False) if labels.dtype == "category" else {}
     return {
         "digest": table.digest,

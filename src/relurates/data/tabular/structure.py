@@ -132,7 +132,7 @@ def asked_time(table: LoadedTable, keys: TableKeys) -> str:
 
 
 def by_order(table: LoadedTable) -> LoadedTable:
-    """Look for dependence between neighbours in the file, and then between neighbours in time."""
+    """Look for dependence between neighbours in time, and then between neighbours in the file."""
     rows = own_rows(table)
     features = table.features.iloc[rows]
     labels = table.labels.iloc[rows]
@@ -141,12 +141,11 @@ def by_order(table: LoadedTable) -> LoadedTable:
     in_file = compare_stretches(features.drop(columns=sorted_dates), labels)
 
     for name, column in list(times.items())[:MOST_CANDIDATES]:
-        if in_file and is_sorted(column) and (in_file.is_dependent or in_file.neighbours_err_alike):
-            return by_time(table, Structure("time", name, errors=in_file.errors))
         order = np.argsort(column.to_numpy(), kind="stable")
         in_time = compare_stretches(features.iloc[order], labels.iloc[order])
-        if in_time and in_time.is_dependent:
-            return by_time(table, Structure("time", name, errors=in_time.errors))
+        runs_in_time = in_file and is_sorted(column) and (in_file.is_dependent or in_file.neighbours_err_alike)
+        if runs_in_time or (in_time and in_time.is_dependent):
+            return by_time(table, Structure("time", name, errors=in_time.errors if in_time else None))
     if in_file and in_file.is_dependent:
         return replace(table, structure=Structure("stretches", errors=in_file.errors))
     return table

@@ -16,3 +16,10 @@ class BalancedError(Error):
 
     def row_weights(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return with_classes_alike(labels, weights)
+
+    def influences(self, labels: np.ndarray, predictions: np.ndarray, weights: np.ndarray, score: float) -> np.ndarray:
+        """A row moves the error of its own class, and not that class's weight."""
+        shares = with_classes_alike(labels, weights)
+        losses = self.losses(labels, predictions)
+        class_errors = np.bincount(labels, shares * losses)
+        return shares * (losses - class_errors[labels]) / shares.sum()
