@@ -107,7 +107,7 @@ def measure(folder: Path, name: str, shape: dict, kept: int, bytes_per_second: f
     run = compiled((folder / f"{name}.mlir").read_text(), inputs)
     first, second = ([np.asarray(array) for array in run()] for _ in range(2))
     error = deviation(first, inputs, load(folder / f"{name}-outputs.npz"), kept)
-    is_repeatable = all(map(np.array_equal, first, second))
+    is_repeatable = all(map(np.array_equal, first, second, strict=False))
 
     ours = best_seconds(run) / shape["steps"]
     theirs = best_seconds(plain_jax(shape["widths"], shape["seeds"], shape["size"], shape["steps"])) / shape["steps"]

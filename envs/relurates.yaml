@@ -1,10 +1,10 @@
-# The jobs' environment under `--sdm conda`. The versions are those of pins.txt for Python 3.11.
+# The jobs' environment under `--sdm conda`. The versions are those of pins.txt.
 # conda-forge's TensorFlow is older than the trainer's, so the packages come through pip.
 # For GPUs, write tensorflow[and-cuda] below.
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - imbalanced-learn==0.14.2
@@ -13,7 +13,7 @@ dependencies:
       - keras==3.16.0
       - matplotlib==3.11.2
       - ml-dtypes==0.6.0
-      - numpy==2.4.6
+      - numpy==2.5.5
       - openpyxl==3.1.5
       - pandas==3.1.2
       - psutil==7.2.2
@@ -21,7 +21,7 @@ dependencies:
       - pydantic==2.14.4
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
-      - scipy==1.17.1
+      - scipy==1.18.1
       - seaborn==0.13.2
       - snakemake==9.27.2
       - snakemake-executor-plugin-slurm==2.8.0

@@ -179,6 +179,16 @@ def test_a_given_test_set_is_read_like_the_table_and_tested_on_whole():
     assert "3 repeat a training row" in notes(facts, {"unit": "rows", "measure": "mse"})[0]
 
 
+def test_a_given_test_set_with_known_subjects_is_named_and_under_group_refused():
+    frame, who = patients()
+    frame = frame.assign(patient_id=who)
+    facts = resolved(frame[:244], frame[244:])[2]
+    assert "4 belong to patients that have training rows" in notes(facts, {"unit": "patients", "measure": "error"})[1]
+    assert max(resolved(frame[:240], frame[240:], group="patient_id")[0].sizes) == 30
+    with pytest.raises(InputError, match="4 of its rows belong to subjects"):
+        resolved(frame[:244], frame[244:], group="patient_id")
+
+
 def test_a_code_far_below_a_columns_values_is_missing_and_a_real_minimum_is_not():
     frame = independent()
     balance = np.maximum(-200, 200 * frame["b"]).round()

@@ -45,7 +45,7 @@ def read_json(path: str | Path) -> Any:
     try:
         with open(path, "rb") as file:  # noqa: PTH123 (pathlib triples the time for a large grid)
             return json.load(file)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 
@@ -10,10 +10,8 @@ from relurates.base.errors import InputError, Place, listing
 from relurates.base.meanings import meanings
 from relurates.base.settings import Section
 
-S = TypeVar("S", bound=Section)
 
-
-def validated(section: type[S], values: Mapping[str, Any]) -> S:
+def validated[S: Section](section: type[S], values: Mapping[str, Any]) -> S:
     """The error names each bad key, and says what it allows."""
     try:
         return section.model_validate(values)

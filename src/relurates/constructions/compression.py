@@ -76,7 +76,7 @@ def partition(network: ShallowNetwork, groups: int) -> list[np.ndarray]:
 
     def entry(group: np.ndarray) -> tuple[float, int, int, np.ndarray]:
         sides = np.ptp(points[group], axis=0)
-        return -masses[group].sum() * sides.max() ** (network.power + 0.5), next(ties), sides.argmax(), group
+        return -masses[group].sum() * sides.max() ** (network.power + 0.5), next(ties), int(sides.argmax()), group
 
     signs = (network.coefficients > 0, network.coefficients < 0)
     heap = sorted(entry(np.flatnonzero(sign)) for sign in signs if sign.any())

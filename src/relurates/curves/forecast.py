@@ -43,7 +43,7 @@ class Forecast:
     def high(self) -> Any:
         return self.quantiles[..., HIGH][()]
 
-    def widened(self, relative_error: float) -> "Forecast":
+    def widened(self, relative_error: float) -> Forecast:
         """With a further standard error that the seeds do not show, as a share of the error itself."""
         median = self.quantiles[..., MEDIAN, None]
         scores = scipy.special.ndtri(LEVELS)

@@ -30,7 +30,7 @@ class Points:
         seed: ArrayLike | None,
         limit: ArrayLike | None,
         standard_error: ArrayLike | None,
-    ) -> "Points":
+    ) -> Points:
         size = np.asarray(size, float)
         error = np.asarray(error, float)
         seed = np.zeros(size.shape) if seed is None else np.asarray(seed)
@@ -44,19 +44,19 @@ class Points:
             raise InputError("sizes and errors must be positive and finite; an error of 0 needs a `limit`")
         return points
 
-    def only(self, kept: np.ndarray) -> "Points":
+    def only(self, kept: np.ndarray) -> Points:
         return Points(*(column[kept] for column in vars(self).values()))
 
-    def without_each_seed(self) -> list["Points"]:
+    def without_each_seed(self) -> list[Points]:
         """The jackknife's samples; none if there is one seed. Many seeds are left out in groups, to save time."""
         group = np.unique(self.seed, return_inverse=True)[1] % MAX_GROUPS
         return [self.only(group != index) for index in np.unique(group)] if group.any() else []
 
-    def logs(self) -> "Curve":
+    def logs(self) -> Curve:
         error = with_half_an_error(self.size, self.error, self.standard_error)
         return Curve(np.log(self.size), np.log(np.where(error > 0, error, self.limit)), error == 0)
 
-    def log_means(self) -> "Curve":
+    def log_means(self) -> Curve:
         """Points that average to the logarithm of each size's mean, and scatter as it does to first order."""
         index = np.unique(self.size, return_inverse=True)[1]
         mean = (np.bincount(index, self.error) / np.bincount(index))[index]

@@ -49,7 +49,7 @@ class Observed:
             np.log(sizes), np.log(level), np.sqrt(variance), extremes, shared_noise, float(counts.mean()), float(offset)
         )
 
-    def thinned(self) -> "Observed":
+    def thinned(self) -> Observed:
         """The same curve on few points, by averaging neighbouring sizes."""
         if len(self.log_size) <= MAX_POINTS:
             return self
@@ -65,7 +65,7 @@ class Observed:
         extremes = np.column_stack([mean(side) for side in self.extremes.T])
         return Observed(log_size, height, noise, extremes, self.shared_noise, self.repeats, self.offset)
 
-    def flattened(self, root: float) -> "Observed":
+    def flattened(self, root: float) -> Observed:
         """The curve of this root of the error."""
         scaled = {name: getattr(self, name) / root for name in ("height", "noise", "extremes", "shared_noise")}
         return replace(self, **scaled)

@@ -12,7 +12,7 @@ def arguments(estimator: Any) -> dict[str, Any]:
         return {}
     try:
         return estimator.get_params(deep=False)
-    except (TypeError, AttributeError):
+    except TypeError, AttributeError:
         return {}
 
 

@@ -57,7 +57,7 @@ class Network:
             outputs[start : start + rows] = hidden @ self.weights[-1] + self.biases[-1]
         return outputs if self.widths[-1] > 1 else outputs[:, 0]
 
-    def to_keras(self, output_activation: str | None = None) -> "keras.Model":
+    def to_keras(self, output_activation: str | None = None) -> keras.Model:
         """Return the same function as a Keras model, in the precision of the weights.
 
         `output_activation` names one of Keras's to apply last, such as `sigmoid`.

@@ -73,7 +73,7 @@ class CurveTable(UserTable):
     def largest_size(self, facts: Facts) -> int:
         return facts["largest_size"]
 
-    def inspect(self, table: "LoadedTable | None" = None) -> Facts:
+    def inspect(self, table: LoadedTable | None = None) -> Facts:
         from relurates.data.tabular.dependence import error_over_constant
 
         table = table or self.read_table()
@@ -110,7 +110,7 @@ class CurveTable(UserTable):
         inputs = workload.dim + len(facts["many_valued"]) * min(MOST_ENCODED_CLASSES, max(1, workload.classes))
         return replace(workload, dim=inputs, live_inputs=inputs)
 
-    def draw_pool(self, table: "LoadedTable", seed: int) -> Pool:
+    def draw_pool(self, table: LoadedTable, seed: int) -> Pool:
         pool = super().draw_pool(table, seed)
         if not table.many_valued:
             return pool
@@ -120,7 +120,7 @@ class CurveTable(UserTable):
         return replace(pool, codes=codes[pool.row])
 
     def population(
-        self, folder: Path, seed: int, gamma: float, table: Callable[[], "LoadedTable"] | None = None
+        self, folder: Path, seed: int, gamma: float, table: Callable[[], LoadedTable] | None = None
     ) -> TableRows:
         """`table` gives the loaded table, for a learner that takes its raw columns."""
         return TableRows(self, self.load_pool(folder, seed), seed, table)

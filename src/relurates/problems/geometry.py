@@ -91,7 +91,7 @@ class GeometricProblem(ClassificationProblem):
     def load_filter(self, folder: Path, seed: int) -> np.ndarray:
         return uniform_filter(self.dim, self.reach, self.train_pool, self.test_pool, seed, self.radius)
 
-    def population(self, folder: Path, seed: int, gamma: float) -> "GeometricPopulation":
+    def population(self, folder: Path, seed: int, gamma: float) -> GeometricPopulation:
         return GeometricPopulation(self, folder, seed, gamma)
 
     def workload(self, facts: Facts, size: int, gamma: float) -> Workload:

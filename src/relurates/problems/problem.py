@@ -42,7 +42,7 @@ class Sample:
     is_balanced: bool = False  # whether the risk weighs every class alike
     rows: np.ndarray | None = None  # (n,): the rows of a user's table that it is, counted from 0
     groups: np.ndarray | None = None  # (n,): a number for each row's subject, if the table has subjects
-    table: Callable[[], "LoadedTable"] | None = None  # reads the table that the `rows` are of
+    table: Callable[[], LoadedTable] | None = None  # reads the table that the `rows` are of
     encoder: Any = None  # the transformer that was fitted on this sample for its last inputs, if there is one
 
     def but(self, **changes: Any) -> Self:

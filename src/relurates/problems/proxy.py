@@ -41,7 +41,7 @@ class Rescaling:
     temperature: float
 
     @classmethod
-    def fit(cls, logit: np.ndarray, label: np.ndarray, settings: Proxy) -> "Rescaling | None":
+    def fit(cls, logit: np.ndarray, label: np.ndarray, settings: Proxy) -> Rescaling | None:
         """Fit t to the training side. None if Φ0 has not learnt to tell the classes apart.
 
         At temperature 1 a confident Φ0 puts nearly every point at distance ½, and γ would change nothing.
@@ -52,7 +52,7 @@ class Rescaling:
         if not (np.isfinite(logit).all() and (kept > 0).any() and (kept < 0).any()):
             return None
 
-        def at(log_temperature: float) -> "Rescaling":
+        def at(log_temperature: float) -> Rescaling:
             return cls(float(band), float(kept.min()), float(kept.max()), float(np.exp(log_temperature)))
 
         def surplus(log_temperature: float) -> float:

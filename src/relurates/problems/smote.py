@@ -30,7 +30,7 @@ def oversample_small(
     counts = np.bincount(label)
     if np.count_nonzero(counts) < 2 or counts.max() < 2:
         return x, label
-    neighbours = int(min(MIN_CLASS_SIZE, counts[counts > 1].min())) - 1
+    neighbours = min(MIN_CLASS_SIZE, int(counts[counts > 1].min())) - 1
     return oversample(x, label, factor, rng, k_neighbors=neighbours)
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class TableRows(Population):
     """A sample is a choice of the training rows. Categories of many values are encoded anew for each."""
 
-    def __init__(self, problem: Any, pool: Pool, seed: int, table: Callable[[], "LoadedTable"] | None) -> None:
+    def __init__(self, problem: Any, pool: Pool, seed: int, table: Callable[[], LoadedTable] | None) -> None:
         assert pool.row is not None and pool.cluster is not None
         self.problem = problem
         self.pool = pool
@@ -67,7 +67,7 @@ class TableRows(Population):
             sample = sample.but(x=np.hstack([sample.x, means], dtype=np.float32), encoder=encoder)
         return grown(sample, self.problem.smote_factor, rng) if self.problem.smote else sample
 
-    def raw_columns(self, rows: np.ndarray) -> "pd.DataFrame":
+    def raw_columns(self, rows: np.ndarray) -> pd.DataFrame:
         assert self.table
         return self.table().raw.iloc[rows]
 

@@ -63,12 +63,12 @@ class UserTable(TableKeys, Problem):
     def files(self, downloads: Path) -> list[DataFile]:
         return [DataFile.read(path, key) for key in ("path", "test") if (path := getattr(self, key))]
 
-    def read_table(self, frames: Mapping[str, "pd.DataFrame"] | None = None) -> "LoadedTable":
+    def read_table(self, frames: Mapping[str, pd.DataFrame] | None = None) -> LoadedTable:
         from relurates.data.tabular.loading import load
 
         return load(self, self.is_regression, frames)
 
-    def inspect(self, table: "LoadedTable | None" = None) -> Facts:
+    def inspect(self, table: LoadedTable | None = None) -> Facts:
         from relurates.data.tabular.facts import describe
 
         table = table or self.read_table()
@@ -81,9 +81,12 @@ class UserTable(TableKeys, Problem):
                 f"{MAX_ENCODED_VALUES:,} values. List some columns of categories under ",
                 *(Key("ignore"), "."),
             )
+        if self.group and (shared := (facts["given_test"] or {}).get("of_known_subjects")):
+            cause = f"{self.test}: {shared:,} of its rows belong to subjects that {self.path} has too. "
+            raise InputError(cause, "Remove those from one of the files, or leave ", Key("group"), " out.")
         return facts | self.inspect_split(table)
 
-    def inspect_split(self, table: "LoadedTable") -> Facts:
+    def inspect_split(self, table: LoadedTable) -> Facts:
         splitter = Split.kinds()[table.structure.split]()
         if self.test and len(np.unique(table.is_test)) < 2:
             raise InputError(f"{self.path if table.is_test.any() else self.test}: none of its rows can be used")
@@ -118,7 +121,7 @@ class UserTable(TableKeys, Problem):
             margin_exponent=gamma or NATURAL_EXPONENT,
         )
 
-    def draw_pool(self, table: "LoadedTable", seed: int) -> Pool:
+    def draw_pool(self, table: LoadedTable, seed: int) -> Pool:
         sides = self.splitter.sides(table, self.test_fraction, seed)
         y = table.labels.to_numpy() if table.is_regression else class_numbers(table.labels)
         encoder = new_encoder(table)
@@ -142,13 +145,13 @@ class UserTable(TableKeys, Problem):
         """The points that samples are drawn from. The encoded training rows come first among them."""
         return x, y
 
-    def encoder(self, table: "LoadedTable", seed: int) -> Any:
+    def encoder(self, table: LoadedTable, seed: int) -> Any:
         """The fitted transformer from the table's rows to this seed's points."""
         sides = self.splitter.sides(table, self.test_fraction, seed)
         return new_encoder(table).fit(table.features.iloc[sides.train])
 
 
-def new_encoder(table: "LoadedTable") -> Any:
+def new_encoder(table: LoadedTable) -> Any:
     return table_transformer({name: table.roles[name] for name in table.features})
 
 

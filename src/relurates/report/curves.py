@@ -39,7 +39,7 @@ class Curves(MeasuredCurves):
         picture = f'<img src="data:image/png;base64,{self.picture().data}" alt="{FIGURE}" width="720">'
         return f"<pre>{html.escape(repr(self))}</pre>\n{picture}"
 
-    def plot(self) -> "Drawing":
+    def plot(self) -> Drawing:
         """The curves with their forecasts, as a Matplotlib figure. Your own Matplotlib settings stay as they are."""
         from relurates.plots.style import own_style
         from relurates.report.figure import learning_curves

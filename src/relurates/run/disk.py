@@ -23,6 +23,7 @@ def disk_needs(study: Study, sweep: Sweep) -> Counter[str]:
         {
             "prepared data": sum(file.source.stage_bytes[file.stage] for file in unprepared),
             "results": study.cell_bytes * len(sweep.pending) + (OUTPUT_BYTES if sweep.pending else 0),
+            "predictions": sum(cell.prediction_bytes for cell in admitted),
             "saved networks": sum(MODEL_FRAME_BYTES + 4 * cell.cost.parameters for cell in admitted if cell.model),
             # A checkpoint is replaced only once the next one is whole.
             "checkpoints": 2 * sum(heapq.nlargest(sweep.machine.slots, states)),

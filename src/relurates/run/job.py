@@ -82,7 +82,7 @@ class Job:
             wait_for_files([cell.path for cell in cells], self.latency, read_record)
         return cells
 
-    def gather(self, study: str, cells: list[Any]) -> "pd.DataFrame":
+    def gather(self, study: str, cells: list[Any]) -> pd.DataFrame:
         """The cells' rows. This writes environments.csv."""
         from relurates.run.outputs import save
         from relurates.sweep.gather import gather
@@ -92,7 +92,7 @@ class Job:
         return rows
 
     @cached_property
-    def tables(self) -> dict[str, "pd.DataFrame"]:
+    def tables(self) -> dict[str, pd.DataFrame]:
         """The inputs that are CSV files, by their names."""
         from relurates.base.csv_files import read_csv
 

@@ -42,7 +42,7 @@ class Run:
         places = Places(results=config.results, output=self.folder)
         self.cells: dict[str, list[Cell]] = {name: study.cells(places) for name, study in self.studies.items()}
 
-    def as_look(self, locked: Iterable[str]) -> "Run":
+    def as_look(self, locked: Iterable[str]) -> Run:
         """In another folder, if it would disturb its own. `locked` are the files that other runs have claimed."""
         if must_look_aside(self.folder, self.cells, locked):
             return Run(self.config, self.read_request, bool(self.name), folder=self.folder / ASIDE)

@@ -64,7 +64,7 @@ class Study(Section, ABC):
     def shown_settings(self) -> dict[str, Any]:
         return self.as_used().model_dump(mode="json")
 
-    def section(self, tables: Tables) -> "page.Section":
+    def section(self, tables: Tables) -> page.Section:
         """Its part of the report, without the figures."""
         from relurates.curves.status import incompleteness
         from relurates.report import page
@@ -82,7 +82,7 @@ class Study(Section, ABC):
             aside=SLOPES_AND_THEOREMS,
         )
 
-    def shown_rates(self, tables: Tables) -> "pd.DataFrame":
+    def shown_rates(self, tables: Tables) -> pd.DataFrame:
         """The slopes beside the theory's, as text."""
         from relurates.studies.rates import brief
 
@@ -110,10 +110,10 @@ class Study(Section, ABC):
         """Tables for the report by their titles, beyond the rates."""
         return {}
 
-    def rate_remarks(self, rates: "pd.DataFrame") -> dict[str, Any]:
+    def rate_remarks(self, rates: pd.DataFrame) -> dict[str, Any]:
         """Columns of text to show beside each curve's slope."""
         return {}
 
-    def troubles(self, cells: "pd.DataFrame") -> "pd.Series":
+    def troubles(self, cells: pd.DataFrame) -> pd.Series:
         """For each cell without a sound result, the reason."""
         return cells["reason"].astype(object)

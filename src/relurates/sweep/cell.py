@@ -115,6 +115,11 @@ class Cell(ABC):
         return None
 
     @property
+    def prediction_bytes(self) -> int:
+        """About how large the predictions are that it keeps."""
+        return 0
+
+    @property
     def saved_model(self) -> str | None:
         """That file, once it is there."""
         return None

@@ -71,7 +71,7 @@ def present_digest(path: Path) -> str | None:
     try:
         status = path.stat()
         return digest_at(path.resolve(), status.st_ctime_ns, status.st_size)
-    except (OSError, InputError):
+    except OSError, InputError:
         return None
 
 

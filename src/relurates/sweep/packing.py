@@ -4,26 +4,24 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 from relurates.sweep.batch import MAX_PROGRAMS, Batch, Stack, stack_seconds
 from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
 
-T = TypeVar("T")
 
 # Shorter jobs would spend their time importing TensorFlow, or waiting in a queue.
 SHORTEST_JOB = {"local": 10, "cluster": 600}
 
 
-def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+def grouped[T](items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
     return list(groups.values())
 
 
-def split(items: list[T], most: float) -> list[list[T]]:
+def split[T](items: list[T], most: float) -> list[list[T]]:
     """Cut `items` into as few nearly equal runs as hold at most `most` each, and at least one."""
     count = math.ceil(len(items) / max(1, math.floor(most)))
     return [items[len(items) * index // count : len(items) * (index + 1) // count] for index in range(count)]

@@ -26,7 +26,7 @@ class Outcome:
     device: str = ""
     memory: int = 0  # the peak of one process, in bytes
 
-    def add(self, other: "Outcome") -> None:
+    def add(self, other: Outcome) -> None:
         self.failures += other.failures
         self.device = other.device or self.device
         self.memory = max(self.memory, other.memory)

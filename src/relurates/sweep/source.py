@@ -134,11 +134,11 @@ class Source:
     def stage_file(self, stage: str, seed: int) -> str:
         return f"{self.folder(seed)}/{self.problem.stage_files[stage]}"
 
-    def prepared(self, seed: int) -> list["Prepared"]:
+    def prepared(self, seed: int) -> list[Prepared]:
         """The files of all stages."""
         return [Prepared(self, stage, seed) for stage in self.problem.stage_files]
 
-    def measured_files(self, seeds: int | None = None) -> list["Prepared"]:
+    def measured_files(self, seeds: int | None = None) -> list[Prepared]:
         """What measuring or drawing its margin reads, for so many seeds or for all."""
         seeds = (seeds or self.problem.seeds) if "filter" in self.problem.stages else 0
         return [file for seed in range(seeds) for file in self.prepared(seed)]
@@ -217,6 +217,6 @@ class Prepared(NamedTuple):
             return zipfile.is_zipfile(self.path)
         try:
             np.load(self.path, mmap_mode="r")
-        except (FileNotFoundError, EOFError, ValueError):
+        except FileNotFoundError, EOFError, ValueError:
             return False
         return True

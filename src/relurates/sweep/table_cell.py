@@ -4,12 +4,17 @@ import zipfile
 from collections.abc import Mapping
 from typing import Any
 
-from relurates.measures.predictions import MEASURED, Predictions
+from relurates.measures.predictions import MEASURED, MOST_VALUES, Predictions
 from relurates.sweep.cell import Result
 from relurates.sweep.learning import LearningCell
 
 
 class TableCell(LearningCell):
+    @property
+    def prediction_bytes(self) -> int:
+        outputs = max(1, self.workload.classes)
+        return min(self.source.facts["test_rows"], MOST_VALUES // outputs) * (10 + 4 * outputs)
+
     def needs_predictions(self, result: Result) -> bool:
         return "risk" in result and result["measure"] != self.source.problem.measure
 

@@ -33,7 +33,7 @@ READING_LIBRARIES = ("pandas", "pyarrow", "openpyxl", "xlrd", "numpy", "scipy", 
 @dataclass(frozen=True, eq=False)
 class TableSource(Source):
     facts_file: str | None = None  # where the facts are kept, relative to a results folder
-    loaded: list["LoadedTable"] = field(default_factory=list)  # the table, if planning has read it
+    loaded: list[LoadedTable] = field(default_factory=list)  # the table, if planning has read it
     own_copy: Path | None = None  # of a table that has no file
 
     @classmethod
@@ -51,7 +51,7 @@ class TableSource(Source):
 
     @classmethod
     def of_frames(
-        cls, study: str, name: str, problem: UserTable, frames: Mapping[str, "pd.DataFrame"], places: Places
+        cls, study: str, name: str, problem: UserTable, frames: Mapping[str, pd.DataFrame], places: Places
     ) -> Self:
         """The frames stand for the problem's files. The workers get the table from the caller's scratch folder."""
         table, facts = read(problem, frames)
@@ -68,7 +68,7 @@ class TableSource(Source):
         return [self.facts["digest"]]
 
     @property
-    def data(self) -> "LoadedTable":
+    def data(self) -> LoadedTable:
         return self.loaded[0] if self.loaded else read_as_planned(self)
 
     @property
@@ -121,7 +121,7 @@ class TableSource(Source):
 
 
 @lru_cache(maxsize=1)
-def read_as_planned(source: TableSource) -> "LoadedTable":
+def read_as_planned(source: TableSource) -> LoadedTable:
     if source.own_copy:
         return pickle.loads(source.own_copy.read_bytes())
     with unchanged(source.files):
@@ -137,7 +137,7 @@ def part_of(kind: Any, contract: str) -> Part:
     return Part.of(f"{kind.kind} {contract}", type(kind))
 
 
-def read(problem: UserTable, frames: Mapping[str, "pd.DataFrame"] | None = None) -> tuple["LoadedTable", Facts]:
+def read(problem: UserTable, frames: Mapping[str, pd.DataFrame] | None = None) -> tuple[LoadedTable, Facts]:
     table = problem.read_table(frames)
     return table, problem.inspect(table)
 

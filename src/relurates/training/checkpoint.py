@@ -53,7 +53,7 @@ class Checkpoint:
         try:
             with zipfile.ZipFile(self.path) as archive:
                 return archive.testzip() is None
-        except (FileNotFoundError, zipfile.BadZipFile):
+        except FileNotFoundError, zipfile.BadZipFile:
             return False
 
     def write(self, arrays: Iterable[np.ndarray]) -> None:

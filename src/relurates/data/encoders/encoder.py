@@ -26,7 +26,7 @@ class Encoder(Section, ABC):
         """A scikit-learn transformer of a frame of its columns, not yet fitted."""
 
     @abstractmethod
-    def input_count(self, column: "pd.Series") -> int:
+    def input_count(self, column: pd.Series) -> int:
         """At most how many inputs it makes of a column."""
 
     @abstractmethod
@@ -41,7 +41,7 @@ def encoders_for(roles: Iterable[str]) -> list[Encoder]:
     return sorted(encoders, key=lambda encoder: (encoder.position, encoder.kind))
 
 
-def input_count(column: "pd.Series", role: str) -> int:
+def input_count(column: pd.Series, role: str) -> int:
     return sum(encoder.input_count(column) for encoder in encoders_for([role]))
 
 
@@ -56,7 +56,7 @@ def table_transformer(roles: Mapping[str, str]) -> Any:
     return ColumnTransformer(blocks)
 
 
-def joined(first: Any, second: Any, example: "pd.DataFrame") -> Any:
+def joined(first: Any, second: Any, example: pd.DataFrame) -> Any:
     """One transformer with the blocks of two that are fitted. `example` is any rows of the table."""
     from sklearn.compose import ColumnTransformer
     from sklearn.frozen import FrozenEstimator

@@ -22,12 +22,12 @@ FEWEST_STRETCHES = 5
 class RowFolds(Split):
     """A split into folds of rows. A row and its copies stay on one side."""
 
-    def fold_of_rows(self, table: "LoadedTable", test_fraction: float, seed: int, is_shuffled: bool) -> Sides:
+    def fold_of_rows(self, table: LoadedTable, test_fraction: float, seed: int, is_shuffled: bool) -> Sides:
         originals, original_of, sizes = np.unique(table.copies, return_inverse=True, return_counts=True)
         is_held_out = fold(table.strata[originals], sizes, test_fraction, seed, is_shuffled)[original_of]
         return Sides(np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out))
 
-    def training_rows(self, table: "LoadedTable", test_fraction: float) -> int:
+    def training_rows(self, table: LoadedTable, test_fraction: float) -> int:
         """A seed has a few more if copies do not fill its fold."""
         if table.is_test.any():
             return super().training_rows(table, test_fraction)
@@ -70,7 +70,7 @@ def positions(strata: np.ndarray, offsets: np.ndarray | float = 0.5) -> np.ndarr
     return (ranks - earlier_strata[strata] + offsets) / counts[strata]
 
 
-def stretch_count(rows: np.ndarray, table: "LoadedTable") -> int:
+def stretch_count(rows: np.ndarray, table: LoadedTable) -> int:
     return max(FEWEST_STRETCHES, round(STRETCHES * len(rows) / len(table.labels)))
 
 

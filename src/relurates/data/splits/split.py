@@ -28,23 +28,23 @@ class Split(Section, ABC):
     kind: str
 
     @abstractmethod
-    def hold_out(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def hold_out(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         """The sides of a table that comes with no test set."""
 
     @abstractmethod
-    def clusters(self, table: "LoadedTable", rows: np.ndarray) -> np.ndarray:
+    def clusters(self, table: LoadedTable, rows: np.ndarray) -> np.ndarray:
         """A number for each of one side's `rows`, which the rows that depend on each other share."""
 
-    def sides(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def sides(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         if not table.is_test.any():
             return self.hold_out(table, test_fraction, seed)
         return Sides(np.flatnonzero(~table.is_test), np.flatnonzero(table.is_test))
 
-    def training_rows(self, table: "LoadedTable", test_fraction: float) -> int:
+    def training_rows(self, table: LoadedTable, test_fraction: float) -> int:
         """How many rows every seed can train on."""
         return len(self.sides(table, test_fraction, 0).train)
 
-    def units(self, table: "LoadedTable", rows: np.ndarray, test_fraction: float) -> np.ndarray:
+    def units(self, table: LoadedTable, rows: np.ndarray, test_fraction: float) -> np.ndarray:
         """What `sample` needs to know of each training row. By default its cluster, numbered from 0."""
         return np.unique(self.clusters(table, rows), return_inverse=True)[1]
 

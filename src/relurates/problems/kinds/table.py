@@ -91,7 +91,7 @@ class Table(UserTable, Dataset):
 
         return oversample(x, y, self.smote_factor, rng)
 
-    def population(self, folder: Path, seed: int, gamma: float) -> "TablePopulation":
+    def population(self, folder: Path, seed: int, gamma: float) -> TablePopulation:
         return TablePopulation(self, folder, seed, gamma)
 
 

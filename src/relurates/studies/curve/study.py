@@ -92,7 +92,7 @@ class Curve(LearningStudy):
                     title=f"{source.name} ({variant})",
                 )
 
-    def section(self, tables: Tables) -> "page.Section":
+    def section(self, tables: Tables) -> page.Section:
         from relurates.report.sections import own_data_section
 
         return own_data_section(self.panels(tables))
@@ -100,6 +100,6 @@ class Curve(LearningStudy):
     def headline(self, tables: Tables) -> list[str]:
         return self.data_headlines(tables)
 
-    def shown_rates(self, tables: Tables) -> "pd.DataFrame":
+    def shown_rates(self, tables: Tables) -> pd.DataFrame:
         """None, since there is no theory to hold them against."""
         return tables["rates"][:0]

@@ -144,7 +144,7 @@ class LearningStudy(Study):
             budget=self.budget,
         )
 
-    def panels(self, tables: Tables) -> list["MeasuredCurves"]:
+    def panels(self, tables: Tables) -> list[MeasuredCurves]:
         from relurates.studies.learning.panels import panels_of
 
         return panels_of(tables, self.analysis)
@@ -155,7 +155,7 @@ class LearningStudy(Study):
 
         return [sentence for curves in self.panels(tables) for sentence in headline(curves)]
 
-    def section(self, tables: Tables) -> "page.Section":
+    def section(self, tables: Tables) -> page.Section:
         from relurates.report.sections import curves_section
 
         own = super().section(tables)

@@ -120,12 +120,12 @@ class Margin(LearningStudy):
 
         return {"Rates of the mean risk": mean_slopes(tables["rates"])}
 
-    def rate_remarks(self, rates: "pd.DataFrame") -> dict[str, Any]:
+    def rate_remarks(self, rates: pd.DataFrame) -> dict[str, Any]:
         from relurates.studies.margin.sentences import rate_remarks
 
         return rate_remarks(rates)
 
-    def troubles(self, cells: "pd.DataFrame") -> "pd.Series":
+    def troubles(self, cells: pd.DataFrame) -> pd.Series:
         failed = cells["train_error"].map("failed fit: training error {:.1%}".format)
         reasons = super().troubles(cells).mask(cells["failed_fit"].eq(True), failed)
         return reasons.mask(cells["one_class"].eq(True), "predicts one class")

@@ -16,12 +16,12 @@ class GroupSplit(Split):
 
     kind: str = "group"
 
-    def hold_out(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def hold_out(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         strata = commonest(table.strata, table.units)
         is_held_out = fold(strata, np.ones(len(strata), int), test_fraction, seed)[table.units]
         return Sides(np.flatnonzero(~is_held_out), np.flatnonzero(is_held_out))
 
-    def clusters(self, table: "LoadedTable", rows: np.ndarray) -> np.ndarray:
+    def clusters(self, table: LoadedTable, rows: np.ndarray) -> np.ndarray:
         return table.units[rows]
 
     def largest_size(self, units: np.ndarray) -> int:

@@ -16,8 +16,8 @@ class RandomSplit(RowFolds):
 
     kind: str = "random"
 
-    def hold_out(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def hold_out(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         return self.fold_of_rows(table, test_fraction, seed, is_shuffled=True)
 
-    def clusters(self, table: "LoadedTable", rows: np.ndarray) -> np.ndarray:
+    def clusters(self, table: LoadedTable, rows: np.ndarray) -> np.ndarray:
         return table.copies[rows]

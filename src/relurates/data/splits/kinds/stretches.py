@@ -16,10 +16,10 @@ class StretchSplit(RowFolds):
 
     kind: str = "stretches"
 
-    def hold_out(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def hold_out(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         return self.fold_of_rows(table, test_fraction, seed, is_shuffled=False)
 
-    def clusters(self, table: "LoadedTable", rows: np.ndarray) -> np.ndarray:
+    def clusters(self, table: LoadedTable, rows: np.ndarray) -> np.ndarray:
         stretches = (stretch_count(rows, table) * positions(table.strata[rows])).astype(int)
         _, first, original_of = np.unique(table.copies[rows], return_index=True, return_inverse=True)
         return stretches[first][original_of]

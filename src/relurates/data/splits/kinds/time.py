@@ -24,23 +24,23 @@ class TimeSplit(Split):
 
     kind: str = "time"
 
-    def hold_out(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def hold_out(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         order = np.argsort(table.units, kind="stable")
         origins = origins_of(table.units[order], test_fraction)
         start = origins[seed % ORIGINS]
         end = origins[seed % ORIGINS + 1]
         return Sides(order[:start], order[start:end])
 
-    def sides(self, table: "LoadedTable", test_fraction: float, seed: int) -> Sides:
+    def sides(self, table: LoadedTable, test_fraction: float, seed: int) -> Sides:
         sides = super().sides(table, test_fraction, seed)
         return Sides(*(rows[np.argsort(table.units[rows], kind="stable")] for rows in (sides.train, sides.test)))
 
-    def clusters(self, table: "LoadedTable", rows: np.ndarray) -> np.ndarray:
+    def clusters(self, table: LoadedTable, rows: np.ndarray) -> np.ndarray:
         times = table.units[rows]
         earlier_rows = np.searchsorted(np.sort(times), times)
         return stretch_count(rows, table) * earlier_rows // len(rows)
 
-    def units(self, table: "LoadedTable", rows: np.ndarray, test_fraction: float) -> np.ndarray:
+    def units(self, table: LoadedTable, rows: np.ndarray, test_fraction: float) -> np.ndarray:
         """How far back each row lies, in the rows of a history of the mean length."""
         mean = len(rows) if table.is_test.any() else origins_of(np.sort(table.units), test_fraction)[:-1].mean()
         return np.linspace(np.ceil(mean) - 1, 0, len(rows)).round().astype(int)
