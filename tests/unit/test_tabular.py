@@ -14,7 +14,7 @@ from sklearn.metrics import balanced_accuracy_score, recall_score
 from relurates import InputError, Network, model_inputs
 from relurates.data.encoders.encoder import table_transformer
 from relurates.data.encoders.keras_encoder import with_encoder
-from relurates.data.splits.kinds.random import hold_out_groups
+from relurates.data.splits.folds import fold
 from relurates.data.tabular.copies import copy_groups
 from relurates.data.tabular.roles import giveaways
 from relurates.learners.learner import Learner
@@ -121,16 +121,11 @@ def test_copies_are_told_from_repeats_by_chance(rng, draw, copied):
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(1, 6)), min_size=1, max_size=40), st.floats(0.1, 0.9))
-def test_a_split_keeps_groups_whole_and_never_holds_out_more_than_planned(strata_and_sizes, fraction):
+def test_a_fold_of_copies_never_holds_out_more_than_planned_and_hardly_less(strata_and_sizes, fraction):
     strata, sizes = np.transpose(strata_and_sizes)
-    groups = np.repeat(np.cumsum(sizes) - sizes, sizes)
-    strata = np.repeat(strata, sizes)
-    held_out = hold_out_groups(strata, groups, fraction, np.random.default_rng(0))
-    assert not set(groups[held_out]) & set(groups[~held_out])
-    for stratum in set(strata):
-        rows = (strata == stratum).sum()
-        planned = min(rows - 1, round(fraction * rows))
-        assert planned - 6 < held_out[strata == stratum].sum() <= planned
+    planned = fraction * sizes.sum()
+    for seed in range(3):
+        assert planned - 11 <= sizes[fold(strata, sizes, fraction, seed)].sum() <= planned + 1e-9
 
 
 @given(st.integers(8, 10**7))
@@ -155,12 +150,12 @@ def test_a_column_that_gives_the_label_away_is_named(rng):
 
 def test_nothing_is_fitted_on_held_out_rows_and_smote_leaves_them_alone(tmp_path, rng):
     frame = pd.DataFrame({"a": rng.normal(size=100), "c": rng.choice(["u", "v"], 100), "y": np.arange(100) < 20})
-    x = np.array(prepared(tmp_path, frame)[0].pool.x)
-    problem = Table(path=tmp_path / "data.csv", label="y")
+    x = np.array(prepared(tmp_path, frame, test_fraction=0.4)[0].pool.x)
+    problem = Table(path=tmp_path / "data.csv", label="y", split="random")
     encoded = problem.encoder(problem.read_table(), 0).transform(frame[["a", "c"]]).astype("f4")
     is_held_out = np.isin(encoded[:, 0], x[60:, 0])
     frame.loc[is_held_out, ["a", "c"]] = [[1e6 + row, "new"] for row in range(40)]
-    np.testing.assert_array_equal(prepared(tmp_path, frame)[0].pool.x[:60], x[:60])
+    np.testing.assert_array_equal(prepared(tmp_path, frame, test_fraction=0.4)[0].pool.x[:60], x[:60])
     grown = prepared(tmp_path, frame, kind=Table, smote=True)[0].pool
     assert (grown.train, len(grown)) == (2 * 94, 2 * 94 + 40) and grown.label[-40:].sum() == 8
 
@@ -232,7 +227,7 @@ def test_a_sample_is_rows_of_the_table_and_none_of_them_is_a_test_row(tmp_path, 
     sample = population.sample(30)
     assert sample.y == pytest.approx(frame["y"][sample.rows].to_numpy())
     assert np.corrcoef(sample.x[:, 0], frame["a"][sample.rows])[0, 1] > 0.999
-    assert len({*sample.rows, *population.pool.row[population.pool.train :]}) == 30 + 40
+    assert len({*sample.rows, *population.pool.row[population.pool.train :]}) == 30 + 20
 
 
 @pytest.mark.parametrize("size", [1, 3, 8, 40])

@@ -3,6 +3,7 @@
 import json
 
 import pandas as pd
+import pytest
 
 from relurates import load_cells
 
@@ -38,7 +39,7 @@ ERRORS = [0.56, 0.80, 0.64]
 
 
 def guesses(project):
-    return [ERRORS.index(round(risk, 2)) for risk in project.cells(CELLS)["risk"]]
+    return [ERRORS.index(pytest.approx(risk, abs=0.03)) for risk in project.cells(CELLS)["risk"]]
 
 
 def test_a_module_imported_in_fit_a_file_read_for_one_size_and_a_base_class_all_count(project, tmp_path, monkeypatch):

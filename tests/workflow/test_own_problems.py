@@ -53,7 +53,7 @@ def test_the_table_example_from_a_wheel(installed):
 
     cells = project.cells("results/table/margin/cells.csv").set_index(["gamma", "n"])
     exponent = project.cells("results/table/margin/margins.csv")["margin_exponent"][0]
-    assert cells["test_size"][0, 340] == 228 and cells["risk"][0, 340] < 0.1  # all held-out rows, unfiltered
+    assert cells["test_size"][0, 340] == 227 and cells["risk"][0, 340] < 0.1  # all held-out rows, unfiltered
     assert cells["width"][0, 340] - 1 < 340 ** (2 / (2 + exponent)) <= cells["width"][0, 340]
     assert cells["status"][1, 340] == "skipped"
     page = (project / "results/table/report.html").read_text()

@@ -30,7 +30,8 @@ def test_the_tutorials_call_needs_no_main_guard_and_leaves_no_file(tmp_path):
     (tmp_path / "script.py").write_text(code + checks)
     environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.stderr == "" and done.stdout.endswith("set()\n") and re.search(r"\n  forest +0\.\d+", done.stdout)
+    assert all("% done: " in line for line in done.stderr.splitlines())
+    assert done.stdout.endswith("set()\n") and re.search(r"\n  forest +0\.\d+", done.stdout)
     made = {path.name for path in tmp_path.iterdir()} - {"examples", "scratch", "script.py"}
     assert made == {"penguins.html"} and not list((tmp_path / "scratch").iterdir())
 
@@ -107,8 +108,8 @@ def test_a_leak_and_copied_rows_are_told_in_the_answer_and_in_the_report(tmp_pat
 
 def test_sizes_beyond_the_table_are_said_to_have_no_result(tmp_path):
     curves = rr.learning_curve(PENGUINS, "sex", {"svm": SVC()}, sizes=5000, yardsticks=[])
-    assert "3 fits have no result (skipped). The first is svm at n = 5,000: only 200 rows" in str(curves)
-    assert "only 200 rows" in curves.report(tmp_path / "report.html").read_text()
+    assert "3 fits have no result (skipped). The first is svm at n = 5,000: only 267 rows" in str(curves)
+    assert "only 267 rows" in curves.report(tmp_path / "report.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_the_tutorials_configs_are_valid(project):
 
 
 def test_a_table_gives_the_same_numbers_under_margin_and_under_curve(project):
-    table = "{path: examples/penguins.csv, label: island, measure: balanced, sizes: [30, 90], seeds: 2}"
+    table = "{path: examples/penguins.csv, label: island, measure: balanced, sizes: 90, seeds: 2, test_fraction: 0.4}"
     (project / "test.yaml").write_text(f"""
         studies: [margin, curve]
         margin: {{run: birds, problems: {{birds: {table}}}, variants: &svm {{svm: {{learner: {{kind: svm}}}}}}}}
@@ -129,17 +129,17 @@ def test_the_new_measure_of_the_developers_page_is_one_file(project):
     pd.read_csv(project / "examples/penguins.csv")[::7].to_csv(project / "examples/penguins.csv", index=False)
     [command] = re.findall(r"^relurates curve (.*--measure.*)$", page, re.M)
     output = curve(project, *command.split(), "--results", "out")
-    assert "The average precision with 30 training rows" in output and "To reach 0.98" in output
+    assert "The average precision with 40 training rows" in output and "To reach 0.98" in output
     assert "the highest average precision is" in (project / "out/report.html").read_text()
 
     tables = rr.load_results(project / "out")["curve"]
-    last = tables["curves"].query("n == 30").set_index("variant")
+    last = tables["curves"].query("n == 40").set_index("variant")
     assert last["score"].to_numpy() == pytest.approx(1 - last["risk"].to_numpy())
     assert last["score"]["constant"] == pytest.approx(0.5) and last["score"]["linear"] > 0.8
     assert (last["score_low"] <= last["score"]).all() and (last["score"] <= last["score_high"]).all()
     assert set(tables["sample_sizes"]["target_risk"]) == {0.02}
 
-    cell = tables["yardsticks"].query("variant == 'linear' and n == 30 and seed == 0").iloc[0]
+    cell = tables["yardsticks"].query("variant == 'linear' and n == 40 and seed == 0").iloc[0]
     [file] = project.folder.glob("out/curve/data/*/*/seed0/pool.npy")
     pool = np.load(file)
     train, test = pool[~pool["test"]], pool[pool["test"]]

@@ -67,7 +67,7 @@ class MeasuredCurves:
             table = with_signed_scores(table, self.cells, self.scale, self.test_fraction)
         if "train_rows" in self.cells:
             rows = self.cells.astype({"train_rows": float}).groupby(POINT, sort=False)["train_rows"].mean()
-            table["rows"] = rows.round().astype("Int64").array
+            table["rows"] = rows.round().astype("Int64" if rows.hasnans else int).array
         return self.labelled(table)
 
     def scale_of(self, variant: str) -> Scale:

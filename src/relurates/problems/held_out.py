@@ -41,8 +41,9 @@ def measured(
 
     Errors are also counted plainly: on all test rows, or on those at the positions `counted`.
     """
+    size = {"train_rows": len(sample.y) if sample.rows is None else int(np.count_nonzero(sample.rows >= 0))}
     if not sample.classes:
-        return {"train_loss": float(np.mean((fitted - sample.y) ** 2))} | measure.estimate(test, outputs)
+        return size | {"train_loss": float(np.mean((fitted - sample.y) ** 2))} | measure.estimate(test, outputs)
 
     classes = predicted_classes(outputs).astype(int)
     is_wrong = classes != test.labels
@@ -53,7 +54,7 @@ def measured(
         "test_size": len(counted),
         "one_class": bool(np.ptp(classes[counted]) == 0 < np.ptp(test.labels)),
     }
-    return columns | measure.estimate(test, classes) | class_errors(test, is_wrong, sample.classes)
+    return size | columns | measure.estimate(test, classes) | class_errors(test, is_wrong, sample.classes)
 
 
 def class_errors(test: TestRows, is_wrong: np.ndarray, classes: int) -> dict[str, Any]:

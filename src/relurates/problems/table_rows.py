@@ -23,7 +23,6 @@ class TableRows(Population):
     """A sample is a choice of the training rows. Categories of many values are encoded anew for each."""
 
     def __init__(self, problem: Any, pool: Pool, seed: int, table: Callable[[], LoadedTable] | None) -> None:
-        assert pool.row is not None and pool.cluster is not None
         self.problem = problem
         self.pool = pool
         self.seed = seed
@@ -32,8 +31,10 @@ class TableRows(Population):
         self.splitter = problem.splitter
         self.has_subjects = problem.split == "group"
         self.own_measure = problem.stored_measure
-        self.train_rows, self.test_rows = np.split(np.asarray(pool.row), [pool.train])
-        self.units = np.asarray(pool.cluster[: pool.train])
+        # A pool that release 0.2.0 stored names neither its rows nor their clusters.
+        rows, clusters = (np.arange(len(pool)) if own is None else np.asarray(own) for own in (pool.row, pool.cluster))
+        self.train_rows, self.test_rows = np.split(rows, [pool.train])
+        self.units = clusters[: pool.train]
         self.test = held_out_rows(pool)
 
     def check_size(self, size: int) -> None:
@@ -48,7 +49,6 @@ class TableRows(Population):
         axes = (0, size, self.seed)
         rng = generator("sample", *axes)
         chosen = self.splitter.sample(self.units, size, rng)
-        rows = self.train_rows[chosen]
         sample = Sample(
             x=self.pool.points(chosen),
             y=self.pool.label[chosen],
@@ -57,7 +57,7 @@ class TableRows(Population):
             classes=self.classes,
             is_standardised=True,
             is_balanced=self.own_measure.balances_classes,
-            rows=rows,
+            rows=None if self.pool.row is None else self.train_rows[chosen],
             groups=self.units[chosen] if self.has_subjects else None,
             table=self.table,
         )
@@ -67,7 +67,7 @@ class TableRows(Population):
             sample = sample.but(x=np.hstack([sample.x, means], dtype=np.float32), encoder=encoder)
         return grown(sample, self.problem.smote_factor, rng) if self.problem.smote else sample
 
-    def raw_columns(self, rows: np.ndarray) -> pd.DataFrame:
+    def raw_columns(self, rows: np.ndarray | None) -> pd.DataFrame:
         assert self.table
         return self.table().raw.iloc[rows]
 
@@ -82,11 +82,11 @@ class TableRows(Population):
         return self.evaluate(Fit(predict), sample)[0]
 
     def evaluate(self, fit: Fit, sample: Sample) -> tuple[dict[str, Any], Predictions]:
-        assert fit.predict and sample.rows is not None
+        assert fit.predict
         inputs = self.raw_columns(self.test_rows) if fit.takes_columns else self.test_points(sample)
         outputs = in_chunks(fit.predict, inputs)
         fitted = in_chunks(fit.predict, self.raw_columns(sample.rows) if fit.takes_columns else sample.x)
-        columns = {"measure": self.own_measure.kind, "train_rows": int(np.count_nonzero(sample.rows >= 0))}
+        columns = {"measure": self.own_measure.kind}
         columns |= measured(self.test, self.own_measure, outputs, fitted, sample)
 
         kept = self.kept_positions(sample.classes)

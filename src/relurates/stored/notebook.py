@@ -66,6 +66,8 @@ def open_cell(path: str | Path) -> OpenCell:
     keys = {key: value for key, value in (settings["data"] | settings).items() if key in kind.model_fields}
     if study == "curve":
         keys["measure"] = record["result"].get("measure", cell["measure"])
+    elif study == "regression":  # a table of release 0.2.0
+        keys |= {"measure": "mse", "split": "random"}
     problem = kind.model_construct(**keys)
     if not all((folder / file).exists() for file in problem.stage_files.values()):
         raise InputError(f"the cell's data is not in {folder}. Run its config with `--forcerun pool --until filter`.")

@@ -9,7 +9,6 @@ from relurates.sweep.batch import MAX_PROGRAMS, Batch, Stack, stack_seconds
 from relurates.sweep.cell import Cell
 from relurates.sweep.machine import Machine
 
-
 # Shorter jobs would spend their time importing TensorFlow, or waiting in a queue.
 SHORTEST_JOB = {"local": 10, "cluster": 600}
 
