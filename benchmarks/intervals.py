@@ -180,7 +180,7 @@ def intervals(case: Case, measure: Measure, tables: list[pd.DataFrame]) -> pd.Da
 def main(count: int) -> None:
     print("| table | measure | covered | width, in standard deviations of the estimate |\n| --- | --- | --- | --- |")
     for number, case in enumerate(CASES):
-        rng = np.random.default_rng(number)
+        rng = np.random.default_rng([1, number])
         measures = [Measure.kinds()[kind]() for kind in case.measures.split()]
         truths = true_scores(case, measures, rng)
         tables = zip(*(cells_of(case, measures, rng) for _ in range(count)), strict=True)

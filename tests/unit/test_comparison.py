@@ -1,12 +1,16 @@
 """The intervals of curves.csv and comparisons.csv, by simulation, and what is said of them."""
 
+import runpy
+
 import numpy as np
 import pandas as pd
 import pytest
 from known_curves import measured
+from project import ROOT
 
 from relurates.base.spreadsheets import as_plain_text, as_written
 from relurates.curves.comparison import mean_curves, paired_differences
+from relurates.measures.measure import Measure
 from relurates.report.sentences import winners
 
 ERRORS = {"a": 0.20, "b": 0.23}
@@ -33,6 +37,18 @@ def test_the_intervals_cover_the_risks_of_the_distribution(seeds, fraction):
     pairs = pd.concat(paired_differences(cells, fraction) for cells in problems)
     assert ((pairs["difference_low"] <= -0.03) & (pairs["difference_high"] >= -0.03)).mean() > 0.92
     assert set(pairs["winner"].dropna()) == {"a"}
+
+
+@pytest.mark.parametrize(("title", "kind"), [("300 rows, a log-normal label", "mse"), ("40 subjects", "mse")])
+def test_a_tables_interval_holds_the_truth_where_losses_are_skewed(title, kind):
+    benchmark = runpy.run_path(ROOT / "benchmarks/intervals.py")
+    case = next(case for case in benchmark["CASES"] if case.title == title)
+    measure = Measure.kinds()[kind]()
+    rng = np.random.default_rng(0)
+    [truth] = benchmark["true_scores"](case, [measure], rng)
+    table = benchmark["intervals"](case, measure, [benchmark["cells_of"](case, [measure], rng)[0] for _ in range(150)])
+    assert ((table["risk_low"] <= truth) & (truth <= table["risk_high"])).mean() > 0.89
+    assert (table["risk_high"] / table["risk_low"]).median() < 6
 
 
 def test_the_words_name_a_winner_only_where_it_beats_every_other():

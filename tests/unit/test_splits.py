@@ -124,6 +124,7 @@ INDEPENDENT = {
     "a date of birth": lambda frame: frame.sort_values("a").assign(date_of_birth=days(400)),
     "a date that tells the age": lambda frame: frame.sort_values("a").assign(since=days(400)).sample(frac=1),
     "a date of no import": lambda frame: frame.assign(date=days(400)),
+    "classes, and a date": lambda frame: independent(6000).assign(y=lambda own: own["y"] > 0, on=days(6000)),
     "a category": lambda frame: frame.assign(town=(8 * frame["y"]).round().map("town {}".format)).sort_values("town"),
     "a few stores": lambda frame: frame.assign(store_id=RNG.integers(12, size=400)),
     "school subjects": lambda frame: frame.assign(subject=RNG.choice(["art", "law", "maths", "music", "Latin"], 400)),

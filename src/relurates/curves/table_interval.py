@@ -12,7 +12,7 @@ import pandas as pd
 from relurates.curves.intervals import students_reach
 
 # If one cluster makes all of the standard error, the upper end allows for so many more like it.
-UNSEEN_CLUSTERS = 4
+UNSEEN_CLUSTERS = 5
 # Neighbouring origins share most of their history, and their test rows adjoin. Five tell as much as three apart would.
 ORIGIN_WORTH = 0.6
 
@@ -37,7 +37,7 @@ def table_interval(points: Any, test_fraction: float) -> tuple[pd.Series, pd.Ser
     of_test_rows = students_reach(freedom) ** 2 * share * test_variance
     if test_fraction:
         # Folds differ by their test rows too, which is counted already, unless its estimate rests on one cluster.
-        counted = (1 - dominance) * test_variance if test_fraction < 1 else 0
+        counted = (1 - dominance) ** 2 * test_variance if test_fraction < 1 else 0
         of_samples = students_reach(seeds - 1) ** 2 * (means["variance"] - counted).clip(lower=0) / seeds
         reach = np.sqrt(of_test_rows + of_samples.fillna(0))
     else:

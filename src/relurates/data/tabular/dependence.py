@@ -25,31 +25,40 @@ class Comparison(NamedTuple):
     """What a quick forest shows of some rows."""
 
     errors: tuple[float, float]  # its error or squared error, under random folds and under folds of whole blocks
+    is_clear: bool  # whether the loss rises beyond chance
     is_dependent: bool
     neighbours_err_alike: bool  # a weaker sign, which a sorted file can give too
 
 
-def compare_stretches(features: pd.DataFrame, labels: pd.Series) -> Comparison | None:
+def compare_stretches(features: pd.DataFrame, labels: pd.Series, is_in_time: bool = False) -> Comparison | None:
     """For rows in this order. It is None if no column shows neighbours to be alike.
 
-    A column that the rows are sorted by is left out, since a stretch would hold all of some of its values. A date is
-    not, since its trend is one of the things that a random split lets a learner use.
+    A column that the rows are sorted by is left out, since a stretch would hold all of some of its values. In time, a
+    date is not, since its trend is one of the things that a random split lets a learner use. Those stretches are not
+    cut by class, or a gap in one class's dates would mislead the forest.
     """
-    unsorted = [name for name, column in features.items() if column.dtype.kind == "M" or not is_sorted(column)]
-    along = positions(strata_of(labels))
-    kept = is_kept(along)
-    features = features.loc[kept, unsorted]
+    trends = features.select_dtypes("datetime").columns if is_in_time else []
+    used = [name for name, column in features.items() if name in trends or not is_sorted(column)]
+    has_sorted_column = any(
+        is_sorted(column) and column.nunique() > 1 for _, column in [*features.items(), ("", labels)]
+    )
+    kept = is_kept(len(labels), STRETCHES)
+    features = features.loc[kept, used]
     labels = labels[kept]
-    observed = np.column_stack([as_inputs(features.select_dtypes(exclude="datetime")), as_inputs(labels.to_frame())])
+    observed = np.column_stack([as_inputs(features.drop(columns=trends)), as_inputs(labels.to_frame())])
     if features.empty or not neighbours_are_alike(observed):
         return None
-    return compare(features, labels, (STRETCHES * along[kept]).astype(int))
+    strata = np.zeros(len(labels), int) if is_in_time else strata_of(labels)
+    comparison = compare(features, labels, (STRETCHES * positions(strata)).astype(int))
+    if comparison and not (is_in_time or has_sorted_column) and comparison.neighbours_err_alike:
+        return comparison._replace(is_dependent=comparison.is_clear)
+    return comparison
 
 
 def compare_subjects(features: pd.DataFrame, labels: pd.Series, subjects: np.ndarray) -> Comparison | None:
     ranks = generator("dependence").permutation(subjects.max() + 1)[subjects]
     order = np.argsort(ranks, kind="stable")
-    rows = order[is_kept(np.arange(len(order)) / len(order), pieces=min(200, subjects.max() + 1))]
+    rows = order[is_kept(len(order), pieces=min(200, subjects.max() + 1))]
     return compare(features.iloc[rows], labels.iloc[rows], ranks[rows] % STRETCHES)
 
 
@@ -65,9 +74,9 @@ def error_over_constant(table: LoadedTable) -> float:
     return float(errors.sum() / max(1, len(labels) - labels.value_counts().max()))
 
 
-def is_kept(along: np.ndarray, pieces: int = STRETCHES) -> np.ndarray:
+def is_kept(rows: int, pieces: int) -> np.ndarray:
     """Of a long table, the start of each piece. Thinning would lose the neighbours."""
-    return (pieces * along) % 1 < MOST_ROWS / len(along)
+    return pieces * np.arange(rows) % rows < MOST_ROWS
 
 
 def strata_of(labels: pd.Series) -> np.ndarray:
@@ -79,7 +88,7 @@ def strata_of(labels: pd.Series) -> np.ndarray:
 
 def is_sorted(column: pd.Series) -> bool:
     values = column.dropna()
-    if column.dtype == "str":
+    if column.dtype in ("str", "category"):
         return (values != values.shift()).sum() == values.nunique()
     return values.is_monotonic_increasing or values.is_monotonic_decreasing
 
@@ -111,7 +120,7 @@ def compare(features: pd.DataFrame, labels: pd.Series, blocks: np.ndarray) -> Co
     is_large = whole.losses.mean() > LEAST_RATIO * parted.losses.mean()
     errors = (float(parted.errors.mean()), float(whole.errors.mean()))
     ranks = pd.DataFrame(whole.residuals).rank().to_numpy()
-    return Comparison(errors, bool(is_clear and is_large), neighbours_are_alike(ranks))
+    return Comparison(errors, bool(is_clear), bool(is_clear and is_large), neighbours_are_alike(ranks))
 
 
 class Validation(NamedTuple):

@@ -137,12 +137,11 @@ def by_order(table: LoadedTable) -> LoadedTable:
     features = table.features.iloc[rows]
     labels = table.labels.iloc[rows]
     times = {name: column.iloc[rows] for name, column in times_in(table).items()}
-    sorted_dates = [name for name, column in features.select_dtypes("datetime").items() if is_sorted(column)]
-    in_file = compare_stretches(features.drop(columns=sorted_dates), labels)
+    in_file = compare_stretches(features, labels)
 
     for name, column in list(times.items())[:MOST_CANDIDATES]:
         order = np.argsort(column.to_numpy(), kind="stable")
-        in_time = compare_stretches(features.iloc[order], labels.iloc[order])
+        in_time = compare_stretches(features.iloc[order], labels.iloc[order], is_in_time=True)
         runs_in_time = in_file and is_sorted(column) and (in_file.is_dependent or in_file.neighbours_err_alike)
         if runs_in_time or (in_time and in_time.is_dependent):
             return by_time(table, Structure("time", name, errors=in_time.errors if in_time else None))
