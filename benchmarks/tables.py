@@ -45,7 +45,9 @@ LABELS: dict[str, str | int] = {
 def plain_linear_error(path: Path, label: str | int, size: int, is_regression: bool) -> float:
     """With scikit-learn's own encoding, and 30 splits of its own."""
     with warnings.catch_warnings(action="ignore"):
-        features, labels = relurates.load_table(path, label, header=False if isinstance(label, int) else None)
+        features, labels = relurates.load_table(
+            path, label, split="random", header=False if isinstance(label, int) else None
+        )
     encoder = make_column_transformer(
         (make_pipeline(SimpleImputer(), StandardScaler()), make_column_selector(dtype_include="number")),
         (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number")),
@@ -66,7 +68,7 @@ def plain_linear_error(path: Path, label: str | int, size: int, is_regression: b
 def measure(path: Path, label: str | int, results: Path) -> str:
     started = time.perf_counter()
     command = [str(Path(sys.executable).with_name("relurates")), "curve", str(path), "--label", str(label)]
-    command += ["--results", str(results), *(["--no-header"] if isinstance(label, int) else [])]
+    command += ["--split", "random", "--results", str(results), *(["--no-header"] if isinstance(label, int) else [])]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     seconds = time.perf_counter() - started
     tables = relurates.load_results(results)["curve"]

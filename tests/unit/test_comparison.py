@@ -48,7 +48,7 @@ def test_a_tables_interval_holds_the_truth_where_losses_are_skewed(title, kind):
     [truth] = benchmark["true_scores"](case, [measure], rng)
     table = benchmark["intervals"](case, measure, [benchmark["cells_of"](case, [measure], rng)[0] for _ in range(150)])
     assert ((table["risk_low"] <= truth) & (truth <= table["risk_high"])).mean() > 0.89
-    assert (table["risk_high"] / table["risk_low"]).median() < 6
+    assert table["risk_high"].median() < 3 * truth
 
 
 def test_the_words_name_a_winner_only_where_it_beats_every_other():

@@ -105,6 +105,8 @@ def test_the_user_overrules_the_choice_and_margin_makes_the_same_one():
     problem, table, _ = resolved(frame, kind=Table)
     pool = problem.draw_pool(table, 0)
     assert not set(who[pool.row[: pool.train]]) & set(who[pool.row[pool.train :]]) and max(problem.sizes) == 24 * 8
+    in_time = resolved(series().assign(y=lambda own: own["y"] > own["y"].median()), kind=Table)[0]
+    assert (in_time.split, max(in_time.sizes)) == ("time", 240)
 
 
 def test_subjects_without_an_id_are_split_by_stretches_and_more_data_is_more_of_those():
@@ -215,6 +217,10 @@ def test_a_code_far_below_a_columns_values_is_missing_and_a_real_minimum_is_not(
         ({"split": "time"}, "name the column of each row's time"),
         ({"group": "word", "sizes": [100, 200]}, "these count the subjects of 'word'"),
         ({"test": independent()}, "should have one column each called 'ward', 'word'"),
+        (
+            {"test": independent().assign(ward=list("ABCD") * 100, word="a")},
+            "'ward': it holds numbers or dates, but not",
+        ),
         ({"measure": "auc"}, "`auc` is for classification"),
     ],
 )

@@ -19,6 +19,7 @@ from relurates.data.tabular.table import LoadedTable
 from relurates.problems.problem import Sample
 
 TRIED_ROWS = 50
+ENCODING_LIBRARIES = ("skrub", "category_encoders")
 
 
 def readers(estimator: Any) -> Iterator[Any]:
@@ -28,9 +29,8 @@ def readers(estimator: Any) -> Iterator[Any]:
         inner = [next(steps, None)]
     else:
         members = [*(getattr(estimator, "estimators", None) or ()), *getattr(estimator, "transformer_list", ())]
-        inner = [member for _, member in members] or [
-            getattr(estimator, key, None) for key in ("estimator", "regressor")
-        ]
+        wrapped = [getattr(estimator, key, None) for key in ("estimator", "regressor")]
+        inner = [member for _, member in members] + wrapped
     inner = [part for part in inner if hasattr(part, "fit")]
     if not inner:
         yield estimator
@@ -47,10 +47,7 @@ def reads_raw_columns(part: Any, sample: Sample) -> bool:
     if isinstance(part, ColumnTransformer):
         choices = [columns for _, _, columns in part.transformers]
         return any(callable(own) or any(isinstance(name, str) for name in np.ravel(own)) for own in choices)
-    if isinstance(part, OneHotEncoder | OrdinalEncoder | TargetEncoder) or library_of(part) in (
-        "skrub",
-        "category_encoders",
-    ):
+    if isinstance(part, OneHotEncoder | OrdinalEncoder | TargetEncoder) or library_of(part) in ENCODING_LIBRARIES:
         return True
     is_own_code = isinstance(part, FunctionTransformer) or library_of(part) not in ("sklearn", "imblearn")
     if not (is_own_code and hasattr(part, "transform") and not hasattr(part, "predict") and sample.table):

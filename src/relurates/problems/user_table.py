@@ -60,6 +60,10 @@ class UserTable(TableKeys, Problem):
     def largest_size(self, facts: Facts) -> int:
         return facts["training_rows"]
 
+    def held_out_share(self, table: LoadedTable) -> float:
+        """What its split is asked to hold out."""
+        return self.test_fraction
+
     def files(self, downloads: Path) -> list[DataFile]:
         return [DataFile.read(path, key) for key in ("path", "test") if (path := getattr(self, key))]
 
@@ -90,12 +94,12 @@ class UserTable(TableKeys, Problem):
         splitter = Split.kinds()[table.structure.split]()
         if self.test and len(np.unique(table.is_test)) < 2:
             raise InputError(f"{self.path if table.is_test.any() else self.test}: none of its rows can be used")
-        sides = splitter.sides(table, self.test_fraction, 0)
-        training_rows = splitter.training_rows(table, self.test_fraction)
+        sides = splitter.sides(table, self.held_out_share(table), 0)
+        training_rows = splitter.training_rows(table, self.held_out_share(table))
         if training_rows == len(table.labels):
             unit = f"none of the {table.units.max() + 1} subjects" if splitter.kind == "group" else "no row"
             raise InputError(f"{self.path}: ", Key("test_fraction"), f" {self.test_fraction:g} holds out {unit}")
-        units = splitter.units(table, sides.train[:training_rows], self.test_fraction)
+        units = splitter.units(table, sides.train[:training_rows], self.held_out_share(table))
         largest = splitter.largest_size(units)
         return {"training_rows": training_rows, "largest_size": largest, "test_rows": len(sides.test)}
 
@@ -122,7 +126,7 @@ class UserTable(TableKeys, Problem):
         )
 
     def draw_pool(self, table: LoadedTable, seed: int) -> Pool:
-        sides = self.splitter.sides(table, self.test_fraction, seed)
+        sides = self.splitter.sides(table, self.held_out_share(table), seed)
         y = table.labels.to_numpy() if table.is_regression else class_numbers(table.labels)
         encoder = new_encoder(table)
         train_x = encoder.fit_transform(table.features.iloc[sides.train]).astype(np.float32)
@@ -130,7 +134,7 @@ class UserTable(TableKeys, Problem):
         test_x = encoder.transform(test_rows).astype(np.float32) if len(test_rows) else train_x[:0]
         train_x, train_y = self.training_side(train_x, y[sides.train], generator("pool", seed))
         made_up = np.full(len(train_y) - len(sides.train), -1)
-        units = self.splitter.units(table, sides.train, self.test_fraction)
+        units = self.splitter.units(table, sides.train, self.held_out_share(table))
         clusters = np.unique(self.splitter.clusters(table, sides.test), return_inverse=True)[1]
         return Pool(
             x=np.concatenate([train_x, test_x]),
@@ -147,7 +151,7 @@ class UserTable(TableKeys, Problem):
 
     def encoder(self, table: LoadedTable, seed: int) -> Any:
         """The fitted transformer from the table's rows to this seed's points."""
-        sides = self.splitter.sides(table, self.test_fraction, seed)
+        sides = self.splitter.sides(table, self.held_out_share(table), seed)
         return new_encoder(table).fit(table.features.iloc[sides.train])
 
 

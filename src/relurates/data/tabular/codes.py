@@ -6,7 +6,8 @@ import pandas as pd
 
 from relurates.data.tabular.values import FEW_VALUES
 
-CODE = r"-(99+(\.9+)?|[1-9]00+)"
+# Not -100, which is a total loss in percent.
+CODE = r"-(?!100$)(99+(\.9+)?|[1-9]00+)"
 # No measurement comes nearer to a code than this share of it.
 NEAREST = 0.25
 

@@ -168,12 +168,20 @@ class Loader:
             return as_categories(column)
         if column.dtype == "str":
             column = typed(column, self.decimal, self.keys.day_first)
+        if column.dtype == "str" and len(self.test_rows):
+            self.check_is_text_in_training(name)
         if column.dtype == float and np.isinf(column).any():
             row = column.index[np.isinf(column)][0]
             raise InputError(
                 f"row {row}: the value is infinite. Correct it, or list the column under ", Key("ignore"), "."
             )
         return column
+
+    def check_is_text_in_training(self, name: str) -> None:
+        """Otherwise a test set that is written in another way would turn numbers or dates into categories."""
+        own = self.columns[name].drop(self.test_rows, errors="ignore")
+        if own.count() and typed(own, self.decimal, self.keys.day_first).dtype != "str":
+            raise InputError(f"it holds numbers or dates, but not in {self.keys.test}. Write both files alike.")
 
     def read_labels(self, regression: bool | None) -> pd.Series:
         """The labels of the rows that are used."""

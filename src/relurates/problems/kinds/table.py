@@ -8,6 +8,7 @@ import numpy as np
 from relurates.base.errors import InputError, Key
 from relurates.base.seeding import generator
 from relurates.base.settings import Axis, Positive
+from relurates.data.splits.kinds.time import FIRST_OVER_MEAN
 from relurates.measures.measure import Measure
 from relurates.problems.classification import NATURAL, Gamma
 from relurates.problems.dataset import Dataset
@@ -56,6 +57,10 @@ class Table(UserTable, Dataset):
     @property
     def stages(self) -> tuple[str, ...]:
         return super().stages if self._has_proxy else ("pool",)
+
+    def held_out_share(self, table: Any) -> float:
+        """Every origin must have each size here, so `test_fraction` is what follows the first, and not the mean."""
+        return self.test_fraction / FIRST_OVER_MEAN if table.structure.split == "time" else self.test_fraction
 
     def inspect(self, table: Any = None) -> Facts:
         facts = super().inspect(table)

@@ -52,9 +52,8 @@ class Curve(LearningStudy):
     def setup(self, source: Source, name: str, learner: Any, is_yardstick: bool = False) -> Setup:
         """A measure counts for a fit only if the learners are trained for it."""
         setup = super().setup(source, name, learner, is_yardstick)
-        return (
-            replace(setup, methods={"measure": "balanced"}) if source.problem.chosen_measure.balances_classes else setup
-        )
+        is_balanced = source.problem.chosen_measure.balances_classes
+        return replace(setup, methods={"measure": "balanced"}) if is_balanced else setup
 
     def versions(self, cells: list[Cell]) -> dict[str, str]:
         """With the measures' code, which is in no cell's path."""

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from relurates.data.tabular.table import LoadedTable
 
 ORIGINS = 5
+# The rows after the first origin, over their mean for all.
+FIRST_OVER_MEAN = 2 * ORIGINS / (ORIGINS + 1)
 # However much is held out, the first origin has this share of the rows before it.
 LEAST_HISTORY = 0.1
 
@@ -60,7 +62,7 @@ def origins_of(times: np.ndarray, test_fraction: float) -> np.ndarray:
     too few different times.
     """
     starts = np.append(np.unique(times, return_index=True)[1], len(times))
-    tested = min(1 - LEAST_HISTORY, test_fraction * 2 * ORIGINS / (ORIGINS + 1))
+    tested = min(1 - LEAST_HISTORY, test_fraction * FIRST_OVER_MEAN)
     first = len(times) - share_of(len(times), tested)
     wanted = np.searchsorted(starts, np.linspace(first, len(times), ORIGINS + 1))
     for index in reversed(range(ORIGINS)):
