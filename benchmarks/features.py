@@ -25,6 +25,17 @@ def build(dim):
     model.compile("adam", "binary_crossentropy")
     return model
 """
+PIPELINE_FILE = """
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+def build():
+    steps = (SimpleImputer(), ["x0", "x1", "x2"]), (OneHotEncoder(handle_unknown="ignore"), ["region"])
+    return make_pipeline(make_column_transformer(*steps), LogisticRegression())
+"""
 
 
 def write_orders(rows: int, path: Path) -> Path:
@@ -50,10 +61,15 @@ def curve(file: str, rows: int, folder: Path, options: str = "") -> Work:
     return partial(timed, [program, "curve", *table, "--results", str(folder / "results"), "--cores", str(len(CORES))])
 
 
-def curve_again(rows: int, folder: Path) -> Work:
-    run = curve("returned.csv", rows, folder)
-    run()
-    return run
+def curve_again(rows: int, folder: Path, options: str = "") -> Work:
+    first = curve("returned.csv", rows, folder)
+    first()
+    return partial(timed, [*first.args[0], *options.split()])
+
+
+def own_pipeline(rows: int, folder: Path) -> Work:
+    (folder / "pipeline.py").write_text(PIPELINE_FILE)
+    return curve("returned.csv", rows, folder, f"--learner {folder / 'pipeline.py'}")
 
 
 def margin_config(problem: dict, folder: Path, *targets: str, **keys: object) -> Work:
@@ -147,6 +163,10 @@ FEATURES: Cases = {
         "rows",
         partial(curve, "returned.csv", options="--measure balanced --target 0.05 --budget 1000000"),
     ),
+    "`curve --group`, 1,500 groups at most": (5000, "rows", partial(curve, "returned.csv", options="--group placed")),
+    "`curve --time`": (5000, "rows", partial(curve, "returned.csv", options="--time placed")),
+    "`curve --learner`, a pipeline": (5000, "rows", own_pipeline),
+    "`curve` again, with `--measure auc`": (5000, "rows", partial(curve_again, options="--measure auc")),
     "`curve`, regression": (2000, "rows", partial(curve, "value.csv")),
     "`curve --all-models`": (2000, "rows", partial(curve, "value.csv", options="--all-models")),
     "`curve` again, with nothing to do": (5000, "rows", curve_again),
