@@ -74,7 +74,7 @@ def test_coin_flips_get_no_sample_size_and_a_failed_first_network_does_not_stop_
     frame = pd.DataFrame(rng.normal(size=(1000, 3))).add_prefix("x")
     frame.assign(y=rng.integers(2, size=1000)).to_csv(project / "coins.csv", index=False)
     frame.assign(y=np.arange(1000) < 16).to_csv(project / "rare.csv", index=False)
-    grid = "label: y, gammas: [natural, 1], sizes: [20, 40, 80], seeds: 2"
+    grid = "label: y, gammas: [natural, 1], sizes: [20, 40, 80], seeds: 2, proxy: {steps: 2000}"
     (project / "test.yaml").write_text(f"""
         studies: margin
         margin:
