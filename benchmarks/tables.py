@@ -40,6 +40,7 @@ LABELS: dict[str, str | int] = {
     "wdbc.data": 2,
     "concrete.csv": "compressive_strength",
 }
+REGRESSIONS = {"concrete.csv", "progression.csv"}
 
 
 def plain_linear_error(path: Path, label: str | int, size: int, is_regression: bool) -> float:
@@ -69,12 +70,13 @@ def measure(path: Path, label: str | int, results: Path) -> str:
     started = time.perf_counter()
     command = [str(Path(sys.executable).with_name("relurates")), "curve", str(path), "--label", str(label)]
     command += ["--split", "random", "--results", str(results), *(["--no-header"] if isinstance(label, int) else [])]
+    command += ["--measure", "mse" if path.name in REGRESSIONS else "error"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     seconds = time.perf_counter() - started
     tables = relurates.load_results(results)["curve"]
     last = tables["curves"].query("n == n.max()").set_index("variant")
     size = int(last["n"].max())
-    plain = plain_linear_error(path, label, size, set(tables["cells"]["measure"]) == {"mse"})
+    plain = plain_linear_error(path, label, size, path.name in REGRESSIONS)
     risks = [*last["risk"][["constant", "boosting", "linear", "default"]], plain]
     row = [f"`{path.name}`", f"{size:,}", *(f"{risk:.3g}" for risk in risks)]
     return f"| {' | '.join(row)} | {risks[3] / risks[2]:.2f} | {seconds:.0f} |"
