@@ -38,10 +38,10 @@ def compare_stretches(features: pd.DataFrame, labels: pd.Series, is_in_time: boo
     cut by class, or a gap in one class's dates would mislead the forest.
     """
     trends = features.select_dtypes("datetime").columns if is_in_time else []
-    used = [name for name, column in features.items() if name in trends or not is_sorted(column)]
-    has_sorted_column = any(
-        is_sorted(column) and column.nunique() > 1 for _, column in [*features.items(), ("", labels)]
-    )
+    ordered = {name for name, column in features.items() if is_sorted(column)}
+    used = [name for name in features if name in trends or name not in ordered]
+    sorted_columns = [features[name] for name in ordered] + ([labels] if is_sorted(labels) else [])
+    has_sorted_column = any(column.nunique() > 1 for column in sorted_columns)
     kept = is_kept(len(labels), STRETCHES)
     features = features.loc[kept, used]
     labels = labels[kept]
