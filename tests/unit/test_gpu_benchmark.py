@@ -21,15 +21,13 @@ def test_jax_gets_the_trainers_results_from_its_exported_programs_and_notices_ot
     pytest.importorskip("jax")
     assert run("gpu_export.py", tmp_path).returncode == 0
     assert [bool(re.search(r"mhlo\.\w+ %", path.read_text())) for path in tmp_path.glob("*.mlir")] == [False] * 3
-    description = json.loads((tmp_path / "programs.json").read_text())
-    del description["programs"]["wide"]  # which is slow to time on a CPU
-    (tmp_path / "programs.json").write_text(json.dumps(description))
     measured = run("gpu_run.py", tmp_path)
     assert measured.returncode == 0, measured.stderr
-    rows = [line.split(" | ") for line in measured.stdout.splitlines()[-2:]]
-    assert [row[0] for row in rows] == ["| narrow", "| stacked"]
+    rows = [line.split(" | ") for line in measured.stdout.splitlines()[-3:]]
+    assert [row[0] for row in rows] == ["| narrow", "| stacked", "| wide"]
     assert all(float(row[3]) < 1e-3 and row[4] == "True" for row in rows)
 
+    description = json.loads((tmp_path / "programs.json").read_text())
     description["programs"] = {"narrow": description["programs"]["narrow"]}
     (tmp_path / "programs.json").write_text(json.dumps(description))
     outputs = list(np.load(tmp_path / "narrow-outputs.npz").values())

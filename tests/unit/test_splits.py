@@ -97,6 +97,14 @@ def test_no_subject_is_on_both_sides_and_sizes_count_them(name, write, keys):
         assert "--split random" in notes(facts, {"unit": "patients", "measure": "error"})[0]
 
 
+@pytest.mark.parametrize("split", ["random", "stretches"])
+def test_a_row_and_its_copies_stay_on_one_side(split):
+    problem, table, _ = resolved(pd.concat([independent(100)] * 3), split=split)
+    for seed in range(7):
+        rows = population(problem, table, seed)
+        assert len(rows.test_rows) == 60 and not set(rows.train_rows % 100) & set(rows.test_rows % 100)
+
+
 def test_the_user_overrules_the_choice_and_margin_makes_the_same_one():
     frame, who = patients()
     frame = frame.assign(patient_id=who)

@@ -103,7 +103,8 @@ def test_the_tutorials_configs_are_valid(project):
 
 
 def test_a_table_gives_the_same_numbers_under_margin_and_under_curve(project):
-    table = "{path: examples/penguins.csv, label: island, measure: balanced, sizes: 90, seeds: 2, test_fraction: 0.4}"
+    grid = "sizes: [30, 90], seeds: 2, test_fraction: 0.4"
+    table = f"{{path: examples/penguins.csv, label: island, measure: balanced, {grid}}}"
     (project / "test.yaml").write_text(f"""
         studies: [margin, curve]
         margin: {{run: birds, problems: {{birds: {table}}}, variants: &svm {{svm: {{learner: {{kind: svm}}}}}}}}
