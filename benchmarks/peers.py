@@ -102,7 +102,7 @@ def train(peer: str, cells: list[LearningCell], populations: dict[tuple, Filtere
 
 def test(network: Network, points: FilteredPopulation, size: int) -> dict[str, float]:
     started = time.perf_counter()
-    count_errors(network, points.test_set())
+    count_errors(network, points.test_set(size))
     counted = time.perf_counter()
     risk = weighted_risk(network, points.weighted_set(size))["risk"]
     return {"risk": risk, "counting": counted - started, "weighting": time.perf_counter() - counted}

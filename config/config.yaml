@@ -5,11 +5,16 @@ results: results
 studies: [margin, construction, approximation, regression, curve]  # `curve` runs if you give it a table
 
 margin:
-  run: [sphere3, sphere50, ball50, mnist]
+  run: [pyramids, sphere3, sphere50, ball50, mnist]
   keep_models: false
   # A wide range of n narrows a slope more cheaply than seeds do, and at these γ the networks stay small even at
   # large n. In d = 50 the sizes start where N is 8, since narrower networks scatter widely.
   problems:
+    pyramids:  # here the theorem's rate is tight. It runs under the protocols `paper` and `thorough`
+      kind: pyramids
+      gammas: [2, 4]
+      sizes: [500, 1000, 2000, 4000, 8000]
+      seeds: 4
     sphere3:
       kind: sphere
       dim: 3

@@ -3,7 +3,7 @@
 results: results/golden
 
 margin:
-  run: [sphere, ball, horizon, wave, digits, tumours, ring]
+  run: [sphere, ball, horizon, wave, noisy, pyramids, digits, tumours, ring]
   protocol: paper
   training: {max_epochs: 20}
   yardsticks: []
@@ -16,6 +16,8 @@ margin:
     ball: {<<: *known, kind: ball}
     horizon: {<<: *known, kind: horizon}
     wave: {<<: *known, kind: horizon, boundary: wave}
+    noisy: {<<: *known, noise: 0.05, tsybakov: 2}
+    pyramids: {kind: pyramids, dim: 4, gammas: 3, sizes: 200, seeds: 1, test_size: 2000, risk_points: 4000}
     digits: {kind: mnist, gammas: 4, sizes: 250, seeds: 1, proxy: {steps: 500, learning_rate: 1.0e-4}}
     tumours:
       {kind: table, path: examples/breast_cancer.csv, label: diagnosis, gammas: [natural, 1], sizes: 80, seeds: 1, proxy: {steps: 1500}}

@@ -3,9 +3,12 @@
 margin:
   run: [birds]
   training: {max_epochs: 20}
-  yardsticks: [constant, linear, boosting, neighbours, svm]
+  yardsticks: [constant, linear, boosting, nearest, neighbours, svm]
   variants:
     default: {}
+    other:
+      network: {standardise: true, start: sample, activation: gelu}
+      training: {optimiser: sgd, schedule: cosine, learning_rate: 0.01}
     named: {learner: {estimator: sklearn.naive_bayes.GaussianNB}}
     own: {learner: {path: tests/golden/model.py, fit_options: {epochs: 3}}}
   problems:

@@ -63,7 +63,7 @@ def test_the_sphere_reaches_the_papers_counts(sphere):
     population = sphere(5.0)
     assert len(population.train) >= 120_025 and len(population.test) >= 400_108
     assert len(population.test) / 2_030_000 == pytest.approx(0.2, abs=0.002)
-    assert sum(len(label) for _, label in population.test_set()) == 400_108
+    assert sum(len(label) for _, label in population.test_set(1)) == 400_108
 
 
 @pytest.mark.parametrize("gamma", [0.1, 2.278, 5.0])
@@ -79,7 +79,7 @@ def test_a_sphere_sample_has_the_thinned_law(sphere, gamma):
 @pytest.mark.parametrize("gamma", [0.1, 1.0, 5.0])
 def test_the_measured_exponent_is_the_known_one(sphere, graph, gamma):
     assert sphere(gamma).measured.exponent == pytest.approx(gamma + 1, rel=0.03)
-    x, label = next(graph(gamma).test_set())
+    x, label = next(graph(gamma).test_set(1))
     offset = x[:, -1] - bump.height(x[:, :-1])
     assert x.min() >= 0 and x.max() <= 1 and (label == (offset > 0))[np.abs(offset) > 1e-6].all()
     assert graph(gamma).measured.exponent == pytest.approx(gamma, rel=0.03)
@@ -146,7 +146,7 @@ def test_both_risks_of_a_stored_pool(tmp_path):
     (tmp_path / "plane.py").write_text("def signed_distance(x):\n    return x[:, 0] - 0.5\n")
     problem = Custom(kind="custom", path=tmp_path / "plane.py", dim=2, radius=0.5, **GRID)
     population = prepared(problem, tmp_path)(4.0)
-    errors, size = count_errors(lambda x: x[:, 0] - 0.7, population.test_set())
+    errors, size = count_errors(lambda x: x[:, 0] - 0.7, population.test_set(1))
     assert stats.binomtest(errors, size, 0.4**5 / 2).pvalue > 1e-3
     estimate = weighted_risk(lambda x: x[:, 0] - 0.505, population.weighted_set(1))
     assert abs(estimate["risk"] - 0.01**5 / 2) < 4 * estimate["risk_se"] < 1e-11

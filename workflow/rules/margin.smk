@@ -3,12 +3,12 @@
 
 from relurates.studies.margin.contents import Contents
 
-MARGIN = Contents(RUN.sources("margin"), variants=len(SETTINGS.margin.variants))
+MARGIN = Contents(RUN.sources("margin"), SETTINGS.margin)
 DATA_FIGURES = figures("margin", *MARGIN.data_figures, section="data")
 
 
 rule margin_exponents:
-    """Measure the margin that the filtered data really has."""
+    """State what is known of each distribution, and measure the margin that it really has."""
     input:
         prepared_data([f"{OUTPUT}/margin/margins.csv"]),
     output:
@@ -115,7 +115,7 @@ rule margin_cells:
     """Gather the cells' result files."""
     input:
         finished_cells("margin"),
-        margins=f"{OUTPUT}/margin/margins.csv" if MARGIN.filters_by_proxy else [],
+        margins=f"{OUTPUT}/margin/margins.csv",
     output:
         tables("margin", "cells.csv"),
         f"{OUTPUT}/margin/yardsticks.csv",
@@ -131,7 +131,6 @@ rule margin_cells:
         code=code_of("margin_cells"),
         missing=missing_cells("margin"),
         data_sets=MARGIN.data_sets,
-        noisy=MARGIN.noisy,
     script:
         "../scripts/margin_cells.py"
 
@@ -153,13 +152,12 @@ rule margin_rates:
     params:
         version=RUN.versions["margin"],
         code=code_of("margin_rates"),
-        noisy=MARGIN.noisy,
     script:
         "../scripts/margin_rates.py"
 
 
 rule margin_figures:
-    """Draw Figure 7, the slopes, and the mass near the boundary."""
+    """Draw Figure 7, the lower bounds, the slopes, and the mass near the boundary."""
     input:
         cells=f"{OUTPUT}/margin/cells.csv",
         curves=f"{OUTPUT}/margin/curves.csv",
@@ -179,6 +177,7 @@ rule margin_figures:
         families=MARGIN.families,
         against_gamma=MARGIN.against_gamma,
         against_dim=MARGIN.against_dim,
+        has_lower_bound=MARGIN.has_lower_bound,
         has_data_figures=bool(MARGIN.data_figures),
     script:
         "../scripts/margin_figures.py"

@@ -6,4 +6,4 @@ from relurates.studies.margin.tables import rate_tables
 
 with started() as job:
     analysis = job.config.margin.analysis
-    job.save("margin", rate_tables(**job.tables, noisy=snakemake.params.noisy, analysis=analysis))
+    job.save("margin", rate_tables(**job.tables, analysis=analysis))

@@ -65,6 +65,8 @@ class MeasuredCurves:
         table["score_low"], table["score_high"] = self.scale.interval(table["risk_low"], table["risk_high"])
         if self.scale.is_two_sided:
             table = with_signed_scores(table, self.cells, self.scale, self.test_fraction)
+        if "lower_bound" in self.cells:
+            table["lower_bound"] = self.cells.groupby(POINT, sort=False)["lower_bound"].first().array
         if "train_rows" in self.cells:
             rows = self.cells.astype({"train_rows": float}).groupby(POINT, sort=False)["train_rows"].mean()
             table["rows"] = rows.round().astype("Int64" if rows.hasnans else int).array

@@ -17,6 +17,9 @@ VERDICTS = {
     "consistent": "at the bound's rate",
     "shallower": "worse than the bound's rate",
     "inconclusive": "too uncertain to tell",
+    "bends": "with no verdict, since the curve bends",
+    "plateau": "with no verdict, since the curve has levelled off",
+    "unfitted": "with no verdict, since most fits failed",
     "not_applicable": "with no theorem that applies",
 }
 
@@ -32,13 +35,13 @@ class Rate:
     points: int = 0
     zeros: int = 0
 
-    def verdict(self, theory: float) -> str:
-        """Say where the interval lies beside the slope `theory`: a key of `VERDICTS`."""
+    def verdict(self, theory: float, allowance: float = 0) -> str:
+        """Say where the interval lies beside the slope `theory`, which may be shallower by the `allowance`."""
         if np.isnan(theory):
             return "not_applicable"
         if self.slope_high < theory:
             return "steeper"
-        if self.slope_low > theory:
+        if self.slope_low > theory + allowance:
             return "shallower"
         narrow = self.slope_high - self.slope_low <= max(0.5, abs(theory) / 2)
         return "consistent" if narrow else "inconclusive"

@@ -1,4 +1,4 @@
-"""A dense ReLU network, trained by Adam (margin paper, §2.1.2). TensorFlow is imported on use."""
+"""A dense network in the compiled trainer (margin paper, §2.1.2). TensorFlow is imported on use."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
@@ -34,9 +34,14 @@ class NetworkLearner(Classifier, Regressor):
         exponent = "2/(γ+2)" if self.needs_exponent else f"{self.network.width_exponent:g}"
         rule = f"{self.network.width_scale:g}" + (f"·n^({exponent})" if self.network.width_exponent != 0 else "")
         watched = f"the loss on {training.held_out:.0%} of the sample" if training.held_out else "the training loss"
+        activation = "ReLU" if self.network.activation == "relu" else self.network.activation
+        inputs = ", on standardised inputs" if self.network.standardise else ""
+        optimiser = "Adam" if training.optimiser == "adam" else f"SGD with the momentum {training.momentum:g}"
+        decay = " and falling" if training.schedule == "cosine" else ""
         return (
-            f"A ReLU network of widths {widths} with N = {rule}. Adam at {training.learning_rate:g} with the penalty "
-            f"{training.penalty:g}, stopped by {watched} with patience {training.patience}."
+            f"A {activation} network of widths {widths} with N = {rule}{inputs}. {optimiser} at "
+            f"{training.learning_rate:g}{decay} with the penalty {training.penalty:g}, stopped by {watched} with "
+            f"patience {training.patience}."
         )
 
     @property
@@ -72,7 +77,7 @@ class NetworkLearner(Classifier, Regressor):
             alike = [index for index, own in enumerate(shapes) if own == shape]
             own_samples = [samples[index] for index in alike]
             own_checkpoints = [checkpoints[index] for index in alike]
-            fits[shape] = fit_side_by_side(own_samples, own_checkpoints, *shape[:2], self.training)
+            fits[shape] = fit_side_by_side(own_samples, own_checkpoints, *shape[:2], self.network, self.training)
         for shape in shapes:
             yield next(fits[shape])
 
@@ -94,7 +99,9 @@ class NetworkLearner(Classifier, Regressor):
     def program(self, workload: Workload) -> Hashable:
         widths = self.widths(workload.dim, self.width(workload.size, workload.margin_exponent), workload.classes)
         lengths = (*map(padded, widths[:-1]), widths[-1])
-        return lengths, self.training.loss, self.training.batch_size, self.training.held_out > 0
+        training = self.training
+        choices = (training.loss, training.optimiser, training.batch_size, training.held_out > 0)
+        return lengths, self.network.activation, *choices
 
     @property
     def process(self) -> str:

@@ -28,9 +28,11 @@ def expected_steps(width: int, workload: Workload, optimiser: Training) -> float
     """A power law fitted to about 400 cells under the paper's protocol. Single cells scatter by a factor of 1.5."""
     if optimiser.held_out:  # about 60 epochs and the refit, and more of them on a small sample
         return min(1000 + 3 * workload.size, 2 * optimiser.max_epochs * math.ceil(workload.size / optimiser.batch_size))
+    epoch = math.ceil(workload.size / optimiser.batch_size)
+    if optimiser.patience >= optimiser.max_epochs:
+        return optimiser.max_epochs * epoch
     pace = (1e-5 / min(optimiser.learning_rate, 1e-4)) ** 0.7
     steps = 22_000 * width**-0.52 * workload.dim**-0.12 * workload.size**0.33 * pace
-    epoch = math.ceil(workload.size / optimiser.batch_size)
     return min(max(steps, 5 * epoch), optimiser.max_epochs * epoch)
 
 

@@ -1,10 +1,12 @@
-"""Fully connected ReLU networks."""
+"""Fully connected networks."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+
+from relurates.networks.activations import ACTIVATIONS, Activation
 
 if TYPE_CHECKING:
     import keras
@@ -15,15 +17,17 @@ CHUNK_ENTRIES = 2**16
 
 @dataclass(frozen=True)
 class Network:
-    """A ReLU network with linear outputs. Call it on points (n, d).
+    """A network with linear outputs. Call it on points (n, d).
 
     Args:
         weights: A matrix (inputs, outputs) for each layer, as in Keras.
         biases: A vector for each layer. Layer ℓ maps x to x @ weights[ℓ] + biases[ℓ].
+        activation: That of the hidden layers: `relu`, `leaky_relu`, `elu`, `gelu`, `silu` or `tanh`.
     """
 
     weights: list[np.ndarray]
     biases: list[np.ndarray]
+    activation: Activation = "relu"
 
     @classmethod
     def glorot(cls, widths: tuple[int, ...], rng: np.random.Generator) -> Self:
@@ -53,7 +57,10 @@ class Network:
             for matrix, bias, zero in zip(self.weights[:-1], biases, zeros, strict=True):
                 hidden = hidden @ matrix
                 hidden += bias[: len(hidden)]
-                np.maximum(hidden, zero[: len(hidden)], out=hidden)
+                if self.activation == "relu":
+                    np.maximum(hidden, zero[: len(hidden)], out=hidden)
+                else:
+                    hidden = ACTIVATIONS[self.activation](hidden)
             outputs[start : start + rows] = hidden @ self.weights[-1] + self.biases[-1]
         return outputs if self.widths[-1] > 1 else outputs[:, 0]
 
@@ -65,7 +72,7 @@ class Network:
         import keras
 
         dtype = self.weights[0].dtype.name
-        activations = ["relu"] * (len(self.weights) - 1) + [output_activation]
+        activations = [self.activation] * (len(self.weights) - 1) + [output_activation]
         model = keras.Sequential([keras.Input((self.widths[0],), dtype=dtype)])
         for matrix, bias, activation in zip(self.weights, self.biases, activations, strict=True):
             model.add(keras.layers.Dense(len(bias), activation, kernel_initializer="zeros", dtype=dtype))

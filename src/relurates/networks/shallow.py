@@ -59,6 +59,8 @@ class ShallowNetwork:
         """Proposition 4.4: NN(N, 1, M) ⊆ F(N + 1, M). The output's bias becomes a neuron."""
         if len(network.weights) != 2:
             raise InputError(f"a shallow network has one hidden layer, not {len(network.weights) - 1}")
+        if network.activation != "relu":
+            raise InputError(f"a shallow network's activation is relu, not {network.activation}")
         vectors = np.column_stack([network.weights[0].T, network.biases[0]]).astype(float)
         constant = np.eye(vectors.shape[1])[-1]
         return cls.normalised(np.vstack([vectors, constant]), np.append(network.weights[1], network.biases[1]))

@@ -1,6 +1,6 @@
 """What all classification problems share: a pool of points for each seed, thinned by the margin filter."""
 
-from abc import abstractmethod
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -9,7 +9,7 @@ from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from relurates.base.settings import Axis, Count, Whole
 from relurates.problems.pool import Pool
-from relurates.problems.population import FilteredPopulation
+from relurates.problems.population import ClassifiedPopulation, FilteredPopulation
 from relurates.problems.problem import NATURAL_EXPONENT, Facts, Problem, Workload
 
 # Thinning keeps a point with probability (distance/c)^γ, so γ = 0 stands for no filter at all.
@@ -33,6 +33,15 @@ Gamma = Annotated[float, Field(gt=0, le=100), WrapValidator(read_gamma)]
 PoolSize = Annotated[Whole, Field(ge=100, le=50_000_000)]
 
 
+@dataclass(frozen=True)
+class Known:
+    """What a problem declares of its distribution at one γ. NaN is not known."""
+
+    bayes_risk: float = np.nan
+    true_exponent: float = np.nan
+    theoretical_slope: float = np.nan  # of the excess risk, in place of Theorem 3's
+
+
 class ClassificationProblem(Problem):
     """Keys of every kind of problem."""
 
@@ -49,9 +58,18 @@ class ClassificationProblem(Problem):
     test_size: Count | None = 400_108
     """Errors are counted on at most this many test points; unset, on all that survive the filter."""
 
-    @abstractmethod
+    @property
+    def has_lower_bound(self) -> bool:
+        """Whether the run should have a figure of it. Planning may ask."""
+        return False
+
+    def known(self, gamma: float) -> Known:
+        """This may run a user's code, so planning must not ask."""
+        return Known()
+
     def draw_pool(self, data: Any, seed: int, /) -> Pool:
         """One seed's points before the filter, from its files, or from a user's table as it was loaded."""
+        raise NotImplementedError(f"{type(self).__name__} has the stage `pool`, and so should define `draw_pool`")
 
     def filter_distances(self, pool: Pool, folder: Path) -> tuple[np.ndarray, float]:
         """Each point's distance to the boundary, and the filter's c, which by default is the median distance."""
@@ -71,7 +89,7 @@ class ClassificationProblem(Problem):
         """The records of `draw_filter`."""
         return np.load(folder / "filter.npy", mmap_mode="r")
 
-    def population(self, folder: Path, seed: int, gamma: float) -> FilteredPopulation:
+    def population(self, folder: Path, seed: int, gamma: float) -> ClassifiedPopulation:
         return FilteredPopulation(self, folder, seed, gamma)
 
     def workload(self, facts: Facts, size: int, gamma: float) -> Workload:

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from relurates.base.seeding import generator
 from relurates.base.settings import Whole
-from relurates.problems.classification import ClassificationProblem, PoolSize
+from relurates.problems.classification import Known, PoolSize
 from relurates.problems.data_file import DataFile
 from relurates.problems.filter import draw_filter
+from relurates.problems.noise import NoisyProblem, flipped
 from relurates.problems.pool import Pool
 from relurates.problems.population import FilteredPopulation
-from relurates.problems.problem import Facts, Predictor, Sample, Workload
+from relurates.problems.problem import Facts, Workload
 from relurates.problems.risk import Labelled, Weighted
 
 # The weighted estimate leaves out this much mass next to the boundary.
@@ -41,7 +42,7 @@ def uniform_filter(dim: int, reach: float, train: int, test: int, seed: int, rad
     return draw_filter(np.asarray(distance, float), radius, seed)
 
 
-class GeometricProblem(ClassificationProblem):
+class GeometricProblem(NoisyProblem):
     """A boundary along which a point's position is independent of its distance.
 
     The pool then holds distances alone and positions are drawn on use, so its size does not grow with d.
@@ -59,8 +60,6 @@ class GeometricProblem(ClassificationProblem):
     """Test points before the filter."""
     risk_points: Annotated[Whole, Field(ge=100, le=10**8)] = 65_536
     """Points of the weighted risk estimate."""
-    noise: Annotated[float, Field(ge=0, lt=0.5)] = 0
-    """The chance that a label is flipped. It is the least risk that any learner can have."""
 
     @abstractmethod
     def place(self, offset: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -73,6 +72,12 @@ class GeometricProblem(ClassificationProblem):
     def survivor_distance(self, distance: np.ndarray, gamma: float) -> np.ndarray:
         """Where the pool's survivors lie at this γ."""
         return distance
+
+    def known(self, gamma: float) -> Known:
+        """The true exponent is that of the `quantile` next to the boundary."""
+        levels = np.array([1, 2]) * SMALLEST_LEVEL
+        nearer, farther = self.quantile(levels, gamma)
+        return Known(bayes_risk=self.mean_flip, true_exponent=round(1 / np.log2(farther / nearer), 6))
 
     def inspect(self) -> Facts:
         return {"dim": self.dim, "rows": self.train_pool + self.test_pool}
@@ -106,25 +111,25 @@ class GeometricPopulation(FilteredPopulation):
     def dim(self) -> int:
         return self.problem.dim
 
+    @property
+    def bayes_risk(self) -> float:  # type: ignore[override]
+        return self.problem.mean_flip
+
     def distance(self, rows: np.ndarray) -> np.ndarray:
         return self.problem.survivor_distance(super().distance(rows), self.gamma)
 
     def points(self, rows: np.ndarray, rng: np.random.Generator) -> Labelled:
         label = self.pool.label[rows]
-        offset = np.where(label, 1, -1) * self.distance(rows)
-        x = self.problem.place(offset, rng).astype(np.float32)
-        if self.problem.noise:
-            label = label ^ (rng.random(len(label)) < self.problem.noise)
+        distance = self.distance(rows)
+        x = self.problem.place(np.where(label, 1, -1) * distance, rng).astype(np.float32)
+        if self.bayes_risk:
+            label = flipped(label, self.problem.certainty(self.level(distance)), rng)
         return x, label
 
-    def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
-        """The weighted set has true labels. Noise adds a known amount to their risk, so it need not be drawn."""
-        measured = super().measure(predict, sample)
-        if noise := self.problem.noise:
-            measured["risk"] = noise + (1 - 2 * noise) * measured["risk"]
-            measured["risk_se"] *= 1 - 2 * noise
-            measured.pop("risk_limit", None)
-        return measured
+    def level(self, distance: np.ndarray) -> np.ndarray:
+        """The share of the mass within these distances: the inverse of the problem's `quantile`."""
+        levels = np.geomspace(SMALLEST_LEVEL, 1, 4096)
+        return np.interp(distance, self.problem.quantile(levels, self.gamma), levels)
 
     def weighted_set(self, size: int) -> Iterator[Weighted]:
         """Draw the distance's quantile level log-uniformly, so every decade of risk gets as many points."""
@@ -134,4 +139,4 @@ class GeometricPopulation(FilteredPopulation):
             level = SMALLEST_LEVEL ** rng.random(min(self.chunk_rows, count - start))
             label = rng.random(len(level)) < 0.5
             offset = np.where(label, 1, -1) * self.problem.quantile(level, self.gamma)
-            yield self.problem.place(offset, rng), label, level
+            yield self.problem.place(offset, rng), label, level * self.problem.certainty(level)

@@ -8,7 +8,8 @@ import numpy as np
 
 from relurates.problems.blends import Blends
 
-ORIGINS = ("row", "cluster", "codes")
+# The fields that only some pools have, with their types in the file.
+EXTRAS = {"row": "i4", "cluster": "i4", "codes": "i4", "certainty": "f4"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Pool:
     row: np.ndarray | None = None
     cluster: np.ndarray | None = None
     codes: np.ndarray | None = None  # (points, columns): the values of a table's large categories, as numbers
+    certainty: np.ndarray | None = None  # of each label, if a user's boundary has noise
 
     def __len__(self) -> int:
         return len(self.label)
@@ -42,9 +44,9 @@ class Pool:
             return
         assert self.x is not None
         fields = [("x", "f4", self.x.shape[1:]), ("distance", "f4"), ("label", self.label.dtype), ("test", "?")]
-        origins = {name: values for name in ORIGINS if (values := getattr(self, name)) is not None}
-        records = np.zeros(len(self), fields + [(name, "i4", own.shape[1:]) for name, own in origins.items()])
-        for name, values in origins.items():
+        extras = {name: values for name in EXTRAS if (values := getattr(self, name)) is not None}
+        records = np.zeros(len(self), fields + [(name, EXTRAS[name], own.shape[1:]) for name, own in extras.items()])
+        for name, values in extras.items():
             records[name] = values
         records["x"] = self.x
         records["distance"] = np.nan if self.distance is None else self.distance
@@ -59,5 +61,5 @@ class Pool:
                 return cls(Blends.load(archive), archive["label"], None, int(archive["train"]))
         records = np.load(path, mmap_mode="r")
         train = int(np.searchsorted(records["test"], True))
-        origins = {name: records[name] for name in ORIGINS if name in records.dtype.names}
-        return cls(records["x"], records["label"], records["distance"], train, **origins)
+        extras = {name: records[name] for name in EXTRAS if name in records.dtype.names}
+        return cls(records["x"], records["label"], records["distance"], train, **extras)

@@ -108,10 +108,11 @@ class Problem(Section, ABC):
     independent_cells: ClassVar[bool] = False
     # What is run on it, unless the config says otherwise.
     usual_protocol: ClassVar[Protocol] = "paper"
+    compared_protocols: ClassVar[tuple[Protocol, ...]] = ()
     usual_yardsticks: ClassVar[tuple[str, ...]] = ("linear",)
     # The keys that do not decide the prepared data: they choose cells, say how those are tested, or name files.
     grid_keys: ClassVar[set[str]] = {"gammas", "sizes", "seeds"}
-    testing_keys: ClassVar[set[str]] = {"test_size", "risk_points", "measure", "noise"}
+    testing_keys: ClassVar[set[str]] = {"test_size", "risk_points", "measure", "noise", "tsybakov"}
     file_keys: ClassVar[set[str]] = {"path", "depends"}
 
     @property
@@ -153,6 +154,13 @@ class Problem(Section, ABC):
     @abstractmethod
     def population(self, folder: Path, seed: int, gamma: float) -> Population:
         """The distribution of this seed and γ. `folder` holds what the `stages` have prepared."""
+
+    def lower_bound(self, size: int, gamma: float) -> float:
+        """The mean risk that no learner can beat with a sample of this size. NaN if none is known.
+
+        This may run a user's code, so planning must not ask.
+        """
+        return np.nan
 
     def files(self, downloads: Path) -> list[DataFile]:
         """The files that its data is made from. One that has to be fetched belongs in `downloads`."""

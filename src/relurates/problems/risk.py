@@ -44,3 +44,13 @@ def weighted_risk(predict: Predictor, chunks: Iterable[Weighted]) -> dict[str, f
     variance = wrong_squares * (1 - risk) ** 2 + max(0, squares - wrong_squares) * risk**2
     estimate = {"risk": float(risk), "risk_se": float(np.sqrt(variance) / total)}
     return estimate if risk else estimate | {"risk_limit": float(min(1, 3 * largest / total))}
+
+
+def with_noise(estimate: dict[str, float], bayes_risk: float) -> dict[str, float]:
+    """From a `weighted_risk` whose weights include each label's certainty, which has the mean 1 − 2·`bayes_risk`.
+
+    Noise adds a known amount to the risk, so none has to be drawn.
+    """
+    excess = {name: (1 - 2 * bayes_risk) * value for name, value in estimate.items()}
+    limit = {"excess_limit": excess["risk_limit"]} if "risk_limit" in excess else {}
+    return {"risk": bayes_risk + excess["risk"], "risk_se": excess["risk_se"], "excess_risk": excess["risk"]} | limit

@@ -22,12 +22,19 @@ def learning_curves(problems: Sequence[MeasuredCurves], titles: Sequence[str]) -
     for axes, curves, title in zip(grid, problems, titles, strict=True):
         for variant, curve in curves.table.groupby("variant", sort=False):
             draw_mean(axes, curve, colours[variant], "network" if variant == "default" else variant)
+        draw_lower_bound(axes, curves.table)
         draw_forecasts(axes, curves.forecasts, colours)
         size = "training size $n$" if curves.unit == "rows" else f"{curves.unit} in training, $n$"
         finish(axes, size, curves.scale.risk_name, title)
         draw_targets(axes, curves.sample_sizes["target_risk"].unique())
     mark_incomplete(shared_legend(figure), cells)
     return figure
+
+
+def draw_lower_bound(axes: Axes, table: pd.DataFrame) -> None:
+    if "lower_bound" in table and len(known := table[table["lower_bound"] > 0]):
+        bound = known.groupby("n")["lower_bound"].first()
+        axes.plot(bound, color="black", linewidth=1.6, label="lower bound", zorder=1.5)
 
 
 def draw_targets(axes: Axes, targets: Iterable[float]) -> None:

@@ -162,7 +162,7 @@ class LearningCell(Cell):
             return None
         planned = [*self.setup.files, *self.source.files]
         by_learner = files_read(self.learner.process).apart_from(file.path for file in planned)
-        return by_learner | self.source.files_read(self.seed)
+        return by_learner | self.source.files_read(self.seed) | self.source.read_here()
 
     def is_current(self, record: Mapping[str, Any]) -> bool:
         """Nothing vouches for a cell of the user's learner that does not say what it read."""

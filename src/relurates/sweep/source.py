@@ -1,7 +1,8 @@
 """A problem of the config, resolved against the disk: its files, and where its prepared data goes."""
 
 import zipfile
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -144,7 +145,21 @@ class Source:
         return [file for seed in range(seeds) for file in self.prepared(seed)]
 
     def population(self, seed: int, gamma: float) -> Population:
-        return self.problem.population(self.folder(seed), seed, gamma)
+        with self.watching():
+            return self.problem.population(self.folder(seed), seed, gamma)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Note what a user's boundary reads, and fail if it is no longer the one that was planned."""
+        if not self.runs_users_code:
+            yield
+            return
+        with unchanged(self.files), files_read(f"problem {self.name}").watching(self.places.results / self.study):
+            yield
+
+    def read_here(self) -> Digests:
+        """What a user's boundary has read in this process, beyond the files in the `settings`."""
+        return files_read(f"problem {self.name}").apart_from(file.path for file in self.files)
 
     @property
     def pool_bytes(self) -> int:
@@ -175,14 +190,12 @@ class Source:
                 part.code.verify()
 
     def draw_pool(self, seed: int, path: Path) -> None:
-        record = files_read(f"problem {self.name}")
-        watching = record.watching(self.places.results / self.study) if self.runs_users_code else nullcontext()
-        with unchanged(self.files), watching:
+        with unchanged(self.files), self.watching():
             write_stage("pool", self.problem, self.data, self.folder(seed), seed, path)
         if self.runs_users_code:
             for stale in [file for file in self.prepared(seed) if file.is_stale]:  # lest the new record vouch for it
                 Path(stale.path).unlink(missing_ok=True)
-            write_json(record.apart_from(file.path for file in self.files), self.folder(seed) / FILES_READ)
+            write_json(self.read_here(), self.folder(seed) / FILES_READ)
 
     def files_read(self, seed: int) -> Digests:
         """What the user's code read for this seed's pool, beyond the files in the `settings`."""

@@ -3,10 +3,19 @@
 Symbols: margin exponent γ, dimension d, Hölder smoothness α, and the power k of the activation ReLU^k.
 """
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 
 def margin_risk_slope(margin_exponent: float) -> float:
     """Risk against n (margin paper, Theorem 3)."""
     return -margin_exponent / (2 + margin_exponent)
+
+
+def log_factor_slope(sizes: ArrayLike) -> float:
+    """What Theorem 3's factor 1 + log n adds to the slope of a line that is fitted over these sizes."""
+    logs = np.log(np.asarray(sizes, float))
+    return float(np.polyfit(logs, np.log1p(logs), 1)[0]) if len(set(logs)) > 1 else np.nan
 
 
 def margin_approximation_slope(margin_exponent: float) -> float:

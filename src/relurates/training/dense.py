@@ -111,7 +111,7 @@ def in_tensorflow(network: Network, rows: int = 4096) -> Callable[[np.ndarray], 
 
     def evaluate(x: np.ndarray) -> np.ndarray:
         chunks = np.split(with_constant(x), range(rows, len(x), rows))
-        outputs = [forward(matrices, chunk[None], network.widths[-1] > 1)[0][0] for chunk in chunks]
-        return np.concatenate(outputs, axis=-1).T
+        passes = (forward(matrices, chunk[None], network.activation, network.widths[-1] > 1) for chunk in chunks)
+        return np.concatenate([passed.outputs[0] for passed in passes], axis=-1).T
 
     return evaluate

@@ -5,6 +5,7 @@ from functools import cache
 
 import tensorflow as tf
 
+from relurates.networks.activations import Activation
 from relurates.training.program import Objective
 
 # Each is a function of the margin log(p/(1 − p)), where p is the probability given to the right class. They are
@@ -17,13 +18,16 @@ MARGIN_LOSSES: dict[str, Callable[[tf.Tensor], tf.Tensor]] = {
 
 
 @cache
-def objective_for(loss: str, classes: int) -> Objective:
+def objective_for(loss: str, classes: int, activation: Activation = "relu") -> Objective:
     """Two classes have one logit, and more have one each, under a softmax. No classes means the squared error."""
-    if not classes:
-        return Objective(lambda outputs, y: (outputs - y) ** 2)
-    if classes == 2:
-        return Objective(lambda logit, y: MARGIN_LOSSES[loss]((2 * y - 1) * logit))
-    return Objective(lambda logits, y: MARGIN_LOSSES[loss](softmax_margin(logits, y)), has_many_outputs=True)
+
+    def losses(outputs: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+        if not classes:
+            return (outputs - y) ** 2
+        margin = (2 * y - 1) * outputs if classes == 2 else softmax_margin(outputs, y)
+        return MARGIN_LOSSES[loss](margin)
+
+    return Objective(losses, has_many_outputs=classes > 2, activation=activation)
 
 
 def softmax_margin(logits: tf.Tensor, y: tf.Tensor) -> tf.Tensor:

@@ -1,4 +1,4 @@
-"""Epochs of Adam with early stopping, as one XLA program.
+"""Epochs of Adam or SGD with early stopping, as one XLA program.
 
 Every tensor has a leading axis over the S networks of a stack. They share a shape and nothing else.
 """
@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from relurates.training.layers import Tensors, backward, forward
+from relurates.networks.activations import Activation
+from relurates.training.layers import Pass, Tensors, backward, forward
+from relurates.training.updates import STEPS, Rule, Variables
 
 
 class Objective(NamedTuple):
@@ -17,6 +19,7 @@ class Objective(NamedTuple):
     loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor]  # outputs (S, B), y (S, B) -> (S, B)
     project: Callable[[Tensors, tf.Tensor], Tensors] | None = None  # parameters, bound -> parameters
     has_many_outputs: bool = False  # then the loss takes outputs (S, outputs, B)
+    activation: Activation = "relu"
 
 
 class Options(NamedTuple):
@@ -24,6 +27,7 @@ class Options(NamedTuple):
 
     is_large: bool
     has_penalty: bool
+    optimiser: str
 
 
 class Progress(NamedTuple):
@@ -39,10 +43,7 @@ class Progress(NamedTuple):
 class Controls(NamedTuple):
     """Scalars that change from cell to cell. As tensors they do not cause another compilation."""
 
-    learning_rate: tf.Tensor
-    beta_1: tf.Tensor
-    beta_2: tf.Tensor
-    epsilon: tf.Tensor
+    rule: Rule
     min_delta: tf.Tensor
     patience: tf.Tensor
     max_epochs: tf.Tensor
@@ -53,19 +54,11 @@ class Controls(NamedTuple):
     held_out: tf.Tensor  # how many rows after each network's training rows decide its stopping
 
 
-class Adam(NamedTuple):
-    """The parameters and their two moments."""
-
-    parameters: Tensors
-    mean: Tensors
-    square: Tensors
-
-
 @tf.function(jit_compile=True, autograph=False)
 def run_epochs(
     objective: Objective,
     options: Options,
-    variables: Adam,
+    variables: Variables,
     best_parameters: Tensors,
     progress: Progress,
     x: tf.Variable,
@@ -82,12 +75,13 @@ def run_epochs(
     points = x.value()
     labels = y.value()
 
-    def losses_at(parameters: Tensors, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, Tensors]:
-        outputs, activations = forward(parameters, tf.gather(points, rows), objective.has_many_outputs)
+    def losses_at(parameters: Tensors, rows: tf.Tensor) -> tuple[tf.Tensor, Pass]:
+        passed = forward(parameters, tf.gather(points, rows), objective.activation, objective.has_many_outputs)
         networks, batch_size = rows.shape
-        outputs = tf.ensure_shape(outputs, (networks, None, batch_size) if objective.has_many_outputs else rows.shape)
+        shape = (networks, None, batch_size) if objective.has_many_outputs else rows.shape
+        outputs = tf.ensure_shape(passed.outputs, shape)
         losses = objective.loss(outputs, tf.gather(labels, rows))
-        return tf.ensure_shape(losses, rows.shape), outputs, activations
+        return tf.ensure_shape(losses, rows.shape), passed._replace(outputs=outputs)
 
     def held_out_loss(parameters: Tensors) -> tf.Tensor:
         _, networks, batch_size = batches.shape
@@ -95,7 +89,7 @@ def run_epochs(
 
         def add_batch(done: tf.Tensor, total: tf.Tensor) -> tuple:
             offsets = done + tf.range(batch_size)
-            losses, _, _ = losses_at(parameters, first_rows + tf.minimum(offsets, controls.held_out - 1))
+            losses, _ = losses_at(parameters, first_rows + tf.minimum(offsets, controls.held_out - 1))
             counted = tf.where(offsets < controls.held_out, losses, 0.0)
             return done + batch_size, total + tf.cast(tf.reduce_sum(counted, 1), tf.float64)
 
@@ -103,39 +97,42 @@ def run_epochs(
         _, total = tf.while_loop(lambda done, _: done < controls.held_out, add_batch, start)
         return total / tf.cast(controls.held_out, tf.float64)
 
-    def epoch(index: tf.Tensor, adam: Adam, best: Tensors, progress: Progress) -> tuple:
+    def epoch(index: tf.Tensor, current: Variables, best: Tensors, progress: Progress) -> tuple:
         steps_before = tf.cast(progress.epochs, tf.float32) * tf.cast(controls.steps_per_epoch, tf.float32)
 
-        def step(count: tf.Tensor, adam: Adam, total: tf.Tensor) -> tuple:
+        def step(count: tf.Tensor, current: Variables, total: tf.Tensor) -> tuple:
             rows = tf.gather(batches, index * controls.steps_per_epoch + count)
             present = tf.cast(rows >= 0, tf.float32)
-            losses, outputs, activations = losses_at(adam.parameters, tf.maximum(rows, 0))
-            [slope] = tf.gradients(losses, outputs, present / tf.reduce_sum(present, 1, keepdims=True))
-            gradients = backward(adam.parameters, activations, slope, options.is_large)
+            losses, passed = losses_at(current.parameters, tf.maximum(rows, 0))
+            [slope] = tf.gradients(losses, passed.outputs, present / tf.reduce_sum(present, 1, keepdims=True))
+            gradients = backward(current.parameters, passed, slope, objective.activation, options.is_large)
             if options.has_penalty:
-                gradients = with_penalty(gradients, adam.parameters, controls.penalty)
+                gradients = with_penalty(gradients, current.parameters, controls.penalty)
             time = steps_before + tf.cast(count + 1, tf.float32)
-            adam = adam_step(adam, gradients, time, progress.active, controls)
+            # Reading the first layer's gradient orders every update after the whole backward pass. XLA then
+            # overwrites the weights in place, where it would otherwise copy them at each step.
+            moves = progress.active & tf.math.is_finite(gradients[0][:, 0, 0])
+            current = STEPS[options.optimiser](current, gradients, time, moves, controls.rule)
             if objective.project:
-                adam = adam._replace(parameters=objective.project(adam.parameters, controls.bound))
-            return count + 1, adam, total + tf.cast(tf.reduce_sum(losses * present, 1), tf.float64)
+                current = current._replace(parameters=objective.project(current.parameters, controls.bound))
+            return count + 1, current, total + tf.cast(tf.reduce_sum(losses * present, 1), tf.float64)
 
-        _, adam, total = tf.while_loop(
-            lambda count, *_: count < controls.steps_per_epoch, step, (0, adam, tf.zeros_like(progress.loss))
+        _, current, total = tf.while_loop(
+            lambda count, *_: count < controls.steps_per_epoch, step, (0, current, tf.zeros_like(progress.loss))
         )
         loss = total / tf.cast(controls.size, tf.float64)
-        after = early_stopping(progress, loss, held_out_loss(adam.parameters) if best else loss, controls)
+        after = early_stopping(progress, loss, held_out_loss(current.parameters) if best else loss, controls)
         improved = (after.best < progress.best)[:, None, None]
-        best = [tf.where(improved, new, old) for new, old in zip(adam.parameters, best, strict=False)]
-        return index + 1, adam, best, after
+        best = [tf.where(improved, new, old) for new, old in zip(current.parameters, best, strict=False)]
+        return index + 1, current, best, after
 
     held = (variables, best_parameters)
-    _, adam, best, progress = tf.while_loop(
+    _, current, best, progress = tf.while_loop(
         lambda index, _, __, progress: (index < epochs) & tf.reduce_any(progress.active),
         epoch,
         (0, *tf.nest.map_structure(tf.convert_to_tensor, held), progress),
     )
-    tf.nest.map_structure(lambda variable, value: variable.assign(value), held, (adam, best))
+    tf.nest.map_structure(lambda variable, value: variable.assign(value), held, (current, best))
     return progress
 
 
@@ -145,36 +142,6 @@ def with_penalty(gradients: Tensors, parameters: Tensors, penalty: tf.Tensor) ->
         gradient + penalty * matrix * (1 - tf.one_hot(0, tf.shape(matrix)[2]))
         for gradient, matrix in zip(gradients, parameters, strict=True)
     ]
-
-
-def adam_step(adam: Adam, gradients: Tensors, time: tf.Tensor, active: tf.Tensor, controls: Controls) -> Adam:
-    """Keras's form of the update. A network that has stopped takes steps of length zero."""
-    beta_1, beta_2 = controls.beta_1, controls.beta_2
-    rate = controls.learning_rate * tf.sqrt(1 - beta_2**time) / (1 - beta_1**time)
-    # Reading the first layer's gradient orders every update after the whole backward pass. XLA then
-    # overwrites the weights in place, where it would otherwise copy them at each step.
-    rate = tf.where(active & tf.math.is_finite(gradients[0][:, 0, 0]), rate, 0.0)
-    layers = zip(*adam, gradients, strict=True)
-    updated = [updated_layer(*layer, rate[:, None, None], controls) for layer in layers]
-    return Adam(*map(list, zip(*updated, strict=True)))
-
-
-def updated_layer(
-    weights: tf.Tensor, mean: tf.Tensor, square: tf.Tensor, gradient: tf.Tensor, rate: tf.Tensor, controls: Controls
-) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-    """One layer's next weights and moments.
-
-    Each moment is written in two equal forms. XLA computes the three results in one pass over memory only if none
-    of them reads another, and it would notice if the step used the same form.
-    """
-    beta_1, beta_2 = controls.beta_1, controls.beta_2
-    next_mean = mean + (gradient - mean) * (1 - beta_1)
-    next_square = square + (gradient * gradient - square) * (1 - beta_2)
-
-    step_mean = beta_1 * mean + (1 - beta_1) * gradient
-    step_square = beta_2 * square + (1 - beta_2) * gradient * gradient
-    next_weights = weights - step_mean * rate / (tf.sqrt(step_square) + controls.epsilon)
-    return next_weights, next_mean, next_square
 
 
 def early_stopping(before: Progress, loss: tf.Tensor, monitored: tf.Tensor, controls: Controls) -> Progress:

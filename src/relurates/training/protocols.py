@@ -1,11 +1,23 @@
-"""The two protocols: the defaults of `network` and `training` for the margin paper's problems, and for tables."""
+"""The protocols: sets of defaults for `network` and `training`."""
 
 from typing import Any, Literal
 
-Protocol = Literal["paper", "table"]
+Protocol = Literal["paper", "thorough", "table"]
 
 PROTOCOLS: dict[Protocol, dict[str, dict[str, Any]]] = {
     "paper": {"network": {}, "training": {}},
+    # The paper's widths, trained to fit their sample. It was chosen on pyramids at other γ and seeds than any config's.
+    "thorough": {
+        "network": {"standardise": "jointly", "start": "sample"},
+        "training": {
+            "loss": "logistic",
+            "learning_rate": 1.5e-3,
+            "schedule": "cosine",
+            "batch_size": 128,
+            "max_epochs": 300,
+            "patience": 300,
+        },
+    },
     "table": {
         "network": {"width_scale": 16, "width_exponent": 0},
         "training": {

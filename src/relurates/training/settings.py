@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from relurates.base.settings import Count, Positive, Section, Whole
+from relurates.networks.activations import Activation
 
 CPU = f"CPU ({platform.machine()})"  # the name of this device in results
 
@@ -13,10 +14,14 @@ Decay = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Optimiser(Section):
-    """Adam with early stopping, as in Keras."""
+    """Adam or SGD with early stopping, as in Keras."""
 
+    optimiser: Literal["adam", "sgd"] = "adam"
+    """`sgd` is stochastic gradient descent with `momentum`. It needs a larger `learning_rate`, such as 0.01."""
     learning_rate: Positive = 1e-5
-    """Adam's step size."""
+    """The step size."""
+    schedule: Literal["constant", "cosine"] = "constant"
+    """With `cosine`, the step size falls to zero over `max_epochs`."""
     batch_size: Count = 32
     """Points in a step. The last batch of an epoch may be short."""
     patience: Count = 1
@@ -31,6 +36,8 @@ class Optimiser(Section):
     """Decay of Adam's second moment."""
     epsilon: Positive = 1e-7
     """Added to Adam's denominator."""
+    momentum: Decay = 0.9
+    """Decay of SGD's velocity."""
     penalty: Annotated[float, Field(ge=0)] = 0.0
     """Half the squared weights, times this over n, is added to the mean loss. An n below 200 counts as 200."""
 
@@ -53,3 +60,9 @@ class Architecture(Section):
     """Factor in N."""
     width_exponent: Annotated[float, Field(ge=0, le=2)] | None = None
     """Exponent in N; unset, it is the paper's 2/(γ+2). With 0, N is `width_scale` for every n."""
+    activation: Activation = "relu"
+    """That of the hidden layers, as Keras defines it."""
+    standardise: bool | Literal["jointly"] = False
+    """Train on inputs with the mean 0 and the variance 1. `jointly` scales them all by one factor, to keep angles."""
+    start: Literal["glorot", "sample"] = "glorot"
+    """The first weights: Keras's default, or those [fitted to the sample's inputs](../docs/learners.md#the-network)."""

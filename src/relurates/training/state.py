@@ -9,8 +9,9 @@ import tensorflow as tf
 
 from relurates.training.checkpoint import Checkpoint, Stop
 from relurates.training.layers import LARGE_NETWORK
-from relurates.training.program import Adam, Controls, Objective, Options, Progress, run_epochs
+from relurates.training.program import Controls, Objective, Options, Progress, run_epochs
 from relurates.training.settings import Optimiser
+from relurates.training.updates import Rule, Variables
 
 # Data and batch orders sit in buffers of fixed size, so that one compiled program serves many n.
 DATA_ENTRIES = 2**20
@@ -92,11 +93,17 @@ class TrainingState:
         self.buffer_steps = max(ORDER_ENTRIES // self.batch_size, power_of_two(self.steps_per_epoch))
         self.x = self.buffer([member.x for member in members])
         self.y = self.buffer([member.y for member in members])
-        self.controls = Controls(
+        steps = optimiser.max_epochs * self.steps_per_epoch
+        rule = Rule(
             learning_rate=tf.constant(optimiser.learning_rate),
+            decay_steps=tf.constant(float(steps) if optimiser.schedule == "cosine" else np.inf),
             beta_1=tf.constant(optimiser.beta_1),
             beta_2=tf.constant(optimiser.beta_2),
             epsilon=tf.constant(optimiser.epsilon),
+            momentum=tf.constant(optimiser.momentum),
+        )
+        self.controls = Controls(
+            rule=rule,
             min_delta=tf.constant(optimiser.min_delta, tf.float64),
             patience=tf.constant(optimiser.patience),
             max_epochs=tf.constant(optimiser.max_epochs),
@@ -108,7 +115,8 @@ class TrainingState:
         )
 
         parameters = stacked_starts(members)
-        self.variables = Adam(parameters, mean=zeros_like(parameters), square=zeros_like(parameters))
+        squares = zeros_like(parameters) if optimiser.optimiser == "adam" else []
+        self.variables = Variables(parameters, mean=zeros_like(parameters), square=squares)
         self.best_parameters = [variable(matrix.value()) for matrix in parameters] if held_out else []
         self.progress = Progress(
             epochs=np.zeros(len(members), np.int32),
@@ -126,7 +134,7 @@ class TrainingState:
 
         parameter_count = sum(matrix.value().shape.num_elements() for matrix in parameters)
         is_large = parameter_count > LARGE_NETWORK * len(members)
-        self.options = Options(is_large=is_large, has_penalty=optimiser.penalty > 0)
+        self.options = Options(is_large=is_large, has_penalty=optimiser.penalty > 0, optimiser=optimiser.optimiser)
         epochs_in_buffer = self.buffer_steps // self.steps_per_epoch
         epochs_in_budget = WORK_PER_CALL // (parameter_count * self.steps_per_epoch)
         self.most_epochs = max(1, min(epochs_in_buffer, epochs_in_budget))

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from relurates.base.arguments import Arguments, with_integer_keys
 from relurates.base.errors import InputError, Place
-from relurates.learners.arguments import Arguments, with_integer_keys
 from relurates.learners.cost import Cost, unknown_cost
 from relurates.learners.scikit import ScikitLearner
 from relurates.problems.data_file import DataFile

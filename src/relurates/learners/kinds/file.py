@@ -1,6 +1,5 @@
 """A user's own model: a Python file whose `build()` returns a scikit-learn estimator or a compiled Keras model."""
 
-import inspect
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from relurates.base.arguments import Arguments, with_integer_keys
 from relurates.base.errors import InputError
 from relurates.base.settings import UserFile
 from relurates.learners.cost import Cost, unknown_cost
@@ -16,7 +16,7 @@ from relurates.learners.learner import Classifier, Fit, Regressor
 from relurates.learners.scikit import fit_estimator, save_estimator
 from relurates.problems.data_file import DataFile
 from relurates.problems.problem import Sample, Workload
-from relurates.problems.user_code import call, listed_files, run_file
+from relurates.problems.user_code import call, check_used, listed_files, run_file, with_arguments
 from relurates.training.checkpoint import Checkpoint
 
 IMPORTS_KERAS = re.compile(rb"^\s*(import|from)\b.*\b(keras|tensorflow)\b", re.MULTILINE)
@@ -29,13 +29,15 @@ class FileLearner(Classifier, Regressor):
 
     path: UserFile
     """A [file that defines `build()`](../docs/learners.md#your-own-file)."""
+    params: Arguments = {}
+    """Further arguments of `build`."""
     fit_options: FitOptions = FitOptions()
     """For a Keras model."""
     depends: list[UserFile] = []
     """Files that only [compiled code](../docs/learners.md#your-own-file) opens for yours."""
     _imports_keras: bool = False
     _is_keras: bool = False
-    _shape: dict[str, int] = {}
+    _shape: dict[str, Any] = {}
 
     @classmethod
     def claims(cls, values: Any) -> bool:
@@ -47,6 +49,7 @@ class FileLearner(Classifier, Regressor):
         self._imports_keras = any(IMPORTS_KERAS.search(file.path.read_bytes()) for file in files if file.is_code)
         self._is_keras = self._imports_keras
         self._shape = {"dim": workload.dim, "classes": workload.classes, "size": workload.size, "seed": 0}
+        self._shape["gamma"] = workload.margin_exponent
         return files
 
     @property
@@ -66,7 +69,7 @@ class FileLearner(Classifier, Regressor):
             device = claim(gpu, tunes_xla=False)
         else:  # as `claim` does, in case that a module of the user's loads TensorFlow
             os.environ.update(TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
-        model = build(self.path, **self._shape)
+        model = build(self.path, self.params, self._shape)
         self._is_keras = hasattr(model, "compile") and hasattr(model, "train_step")
         return device
 
@@ -86,7 +89,8 @@ class FileLearner(Classifier, Regressor):
 
     def build(self, sample: Sample) -> Any:
         size, dim = sample.x.shape
-        return build(self.path, dim=dim, classes=sample.classes, size=size, seed=sample.seed)
+        shape = {"dim": dim, "classes": sample.classes, "size": size, "seed": sample.seed}
+        return build(self.path, self.params, shape | {"gamma": sample.margin_exponent})
 
     def save(self, fit: Fit, encoder: Any, path: Path) -> None:
         if not self._is_keras:
@@ -99,13 +103,14 @@ class FileLearner(Classifier, Regressor):
         return unknown_cost(workload, is_keras=self._imports_keras)
 
 
-def build(path: Path, **known: int) -> Any:
-    """Call the file's `build` with those of the `known` values that it names."""
+def build(path: Path, params: dict[str, Any], known: dict[str, Any]) -> Any:
+    """Call the file's `build` with the `params`, and with those of the `known` values that it names."""
     function = run_file(path).get("build")
     if not callable(function):
         raise InputError(f"{path} should define build(), which returns an estimator or a compiled Keras model")
-    wanted = {name: value for name, value in known.items() if name in inspect.signature(function).parameters}
-    model = call(path, partial(function, **wanted))
+    builder = with_arguments(path, function, known, with_integer_keys(params))
+    check_used(path, params, [builder])
+    model = call(path, builder)
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(f"{path}: build() returned {type(model).__name__}, which lacks `fit` or `predict`")
     return model

@@ -90,6 +90,15 @@ class Neighbours(Yardstick):
         return (workload.size + workload.test_points) * workload.size * (2e-9 + 5e-11 * workload.dim)
 
 
+class Nearest(Neighbours):
+    """The nearest neighbour."""
+
+    kind: str = "nearest"
+
+    def build(self, sample: Sample) -> Any:
+        return super().build(sample).set_params(n_neighbors=1)
+
+
 class SupportVectors(Yardstick):
     """A support vector machine with a Gaussian kernel."""
 

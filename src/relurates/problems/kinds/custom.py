@@ -1,25 +1,32 @@
 """A user's own boundary: a Python file with `signed_distance(x)` and, optionally, `sample(count, dim, rng)`."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
 
-from relurates.base.errors import InputError
+from relurates.base.arguments import Arguments, with_integer_keys
+from relurates.base.errors import InputError, Key
 from relurates.base.seeding import generator
 from relurates.base.settings import Positive, UserFile, Whole
-from relurates.problems.classification import ClassificationProblem, PoolSize
+from relurates.problems.boundary_file import DRAWING, BoundaryFile
+from relurates.problems.classification import NATURAL, Known, PoolSize
 from relurates.problems.data_file import DataFile
+from relurates.problems.filter import draw_filter
+from relurates.problems.noise import NoisyProblem, flipped
 from relurates.problems.pool import Pool
+from relurates.problems.population import FilteredPopulation
 from relurates.problems.problem import Facts
-from relurates.problems.user_code import call, listed_files, run_file
+from relurates.problems.risk import Labelled
+from relurates.problems.user_code import listed_files, names_argument
 
 MAX_VALUES = 10**8  # points × dimensions
 
 
-class Custom(ClassificationProblem):
+class Custom(NoisyProblem):
     """Your own boundary, as a Python file."""
 
     kind: str = "custom"
@@ -28,6 +35,8 @@ class Custom(ClassificationProblem):
     """A file that defines `signed_distance(x)` and, if you wish, `sample(count, dim, rng)`."""
     dim: Annotated[Whole, Field(ge=1, le=100_000)]
     """Input dimension d."""
+    params: Arguments = {}
+    """Further arguments of the file's functions. Each gets those that it names."""
     depends: list[UserFile] = []
     """Files that only [compiled code](../docs/own-data.md#files-that-your-code-reads) opens for yours."""
     radius: Positive | None = None
@@ -36,6 +45,7 @@ class Custom(ClassificationProblem):
     """Training points before the filter."""
     test_pool: PoolSize = 500_000
     """Test points before the filter."""
+    _makes_margin: bool = False
 
     def inspect(self) -> Facts:
         rows = self.train_pool + self.test_pool
@@ -48,47 +58,80 @@ class Custom(ClassificationProblem):
     def files(self, downloads: Path) -> list[DataFile]:
         return listed_files(self.path, self.depends)
 
-    def draw_pool(self, files: Sequence[DataFile], seed: int) -> Pool:
-        points = []
-        offsets = []
-        for side, count in (("train", self.train_pool), ("test", self.test_pool)):
-            x, offset = draw_side(self.path, count, self.dim, generator("custom", side, seed))
-            points.append(x)
-            offsets.append(offset)
-        offset = np.concatenate(offsets)
-        return Pool(np.concatenate(points), offset > 0, np.abs(offset), self.train_pool)
+    def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
+        resolved = self.model_copy()
+        resolved._makes_margin = "gamma" not in self.params and names_argument(self.path, DRAWING, "gamma")
+        if resolved._makes_margin and (self.radius or NATURAL in self.gammas):
+            raise InputError(
+                f"{self.path} takes `gamma`, and so makes its own margin. There is no filter then, so leave out ",
+                Key("radius") if self.radius else "`natural`",
+                ".",
+            )
+        return resolved
+
+    @property
+    def has_lower_bound(self) -> bool:
+        return names_argument(self.path, ["risk_lower_bound"], "size")
+
+    def file_at(self, gamma: float | None) -> BoundaryFile:
+        return BoundaryFile(self.path, with_integer_keys(self.params), self.dim, gamma)
+
+    def known(self, gamma: float) -> Known:
+        file = self.file_at(gamma)
+        return Known(
+            bayes_risk=np.nan_to_num(file.declared("bayes_risk")),
+            true_exponent=file.declared("true_exponent"),
+            theoretical_slope=file.declared("theoretical_slope"),
+        )
+
+    def lower_bound(self, size: int, gamma: float) -> float:
+        return self.file_at(gamma).declared("risk_lower_bound", size)
+
+    def draw_pool(self, files: Sequence[DataFile], seed: int, gamma: float | None = None) -> Pool:
+        """A file that makes its own margin has a pool for each γ. The stored one then only shows that it works."""
+        file = self.file_at((gamma or self.gammas[0]) if self._makes_margin else None)
+        sides = {"train": self.train_pool, "test": self.test_pool}
+        drawn = [file.draw(count, generator("custom", side, seed)) for side, count in sides.items()]
+        points, offset = map(np.concatenate, zip(*drawn, strict=True))
+        return Pool(points, offset > 0, np.abs(offset), self.train_pool, certainty=file.certainty(points))
 
     def filter_distances(self, pool: Pool, folder: Path) -> tuple[np.ndarray, float]:
         distance, median = super().filter_distances(pool, folder)
         return distance, self.radius or median
 
-
-def uniform_cube(count: int, dim: int, rng: np.random.Generator) -> np.ndarray:
-    return rng.random((count, dim))
-
-
-def draw_side(path: Path, count: int, dim: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Points (count, dim) from the user's file, and their signed distances."""
-    functions = run_file(path)
-    if "signed_distance" not in functions:
-        raise InputError(f"{path} should define signed_distance(x), from points (n, d) to distances (n,)")
-    points = call(path, functions.get("sample", uniform_cube), count, dim, rng)
-    points = checked(points, (count, dim), path, "sample").astype(np.float32)
-    # The labels must be those of the rounded points that the network will see.
-    offset = call(path, functions["signed_distance"], points.astype(float))
-    offset = checked(offset, (count,), path, "signed_distance")
-    if not ((offset > 0).any() and (offset < 0).any()):
-        raise InputError(f"{path}: signed_distance should be positive for one class and negative for the other")
-    return points, offset
+    def population(self, folder: Path, seed: int, gamma: float) -> CustomPopulation:
+        return CustomPopulation(self, folder, seed, gamma)
 
 
-def checked(values: Any, shape: tuple[int, ...], path: Path, function: str) -> np.ndarray:
-    array = np.asarray(values)
-    if array.shape != shape or array.dtype.kind not in "fiu":
-        raise InputError(
-            f"{path}: {function} should return numbers of shape {shape}, not {array.dtype} of shape {array.shape}"
-        )
-    if not np.isfinite(array).all():
-        row = np.argwhere(~np.isfinite(array))[0, 0]
-        raise InputError(f"{path}: {function} returned a value that is not finite, in row {row}")
-    return array
+class CustomPopulation(FilteredPopulation):
+    """Its labels are flipped as the file and the keys say."""
+
+    def load(self) -> tuple[Pool, np.ndarray]:
+        if not self.problem._makes_margin:
+            return super().load()
+        pool = self.problem.draw_pool([], self.seed, self.gamma)
+        return pool, draw_filter(np.asarray(pool.distance, float), 0, self.seed)
+
+    @cached_property
+    def certainty(self) -> np.ndarray:
+        """Of each label of the pool."""
+        distance = self.filter["distance"]
+        level = np.ones(len(distance))
+        if self.problem.tsybakov:
+            order = np.argsort(distance)
+            mass = np.cumsum(self.survival(order))
+            level[order] = mass / mass[-1]
+        of_file = 1 if self.pool.certainty is None else self.pool.certainty
+        return of_file * self.problem.certainty(level)
+
+    @cached_property
+    def bayes_risk(self) -> float:  # type: ignore[override]
+        rows = slice(self.first_test, None)
+        return float(np.average((1 - self.certainty[rows]) / 2, weights=self.survival(rows)))
+
+    def points(self, rows: np.ndarray, rng: np.random.Generator) -> Labelled:
+        x, label = super().points(rows, rng)
+        return x, flipped(label, self.certainty[rows], rng)
+
+    def weights(self, rows: slice) -> np.ndarray:
+        return self.survival(rows) * self.certainty[rows]

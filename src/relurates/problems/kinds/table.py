@@ -104,7 +104,7 @@ class TablePopulation(FilteredPopulation):
     """Its test rows weigh as much as their chance of surviving the filter."""
 
     def __init__(self, problem: Table, folder: Path, seed: int, gamma: float) -> None:
-        super().__init__(problem, folder, seed, gamma, has_filter=bool(gamma) or "filter" in problem.stages)
+        super().__init__(problem, folder, seed, gamma)
         self.own_measure = problem.stored_measure
 
     def sample(self, size: int) -> Sample:
@@ -112,7 +112,7 @@ class TablePopulation(FilteredPopulation):
         return super().sample(size).but(classes=class_count(self.pool), is_standardised=True, is_balanced=is_balanced)
 
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
-        weights = self.filter["closeness"][self.first_test :].astype(float) ** self.gamma
+        weights = self.survival(slice(self.first_test, None))
         counted = self.counted_rows(generator("test", self.gamma, self.seed)) - self.first_test
         outputs = in_chunks(predict, self.pool.points(slice(self.first_test, None)))
         test = held_out_rows(self.pool, weights)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from relurates.report import page
 
 AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(Learner.choose)]
-YardstickName = Literal["constant", "linear", "boosting", "neighbours", "svm"]
+YardstickName = Literal["constant", "linear", "boosting", "nearest", "neighbours", "svm"]
 
 CURVE = ["problem", "variant", "dim", "gamma"]
 
@@ -57,7 +57,7 @@ class LearningStudy(Study):
     scale: ClassVar[Scale] = Scale("error", worst=1)
 
     protocol: Protocol | None = None
-    """The defaults of `network` and `training`: `paper` or `table`. Unset, `table` for tables and regression."""
+    """The defaults of `network` and `training`: `paper`, `thorough` or `table`. Unset, `table` for tables."""
     network: Architecture = Architecture()
     """The network's shape."""
     training: Training = Training()
@@ -65,7 +65,7 @@ class LearningStudy(Study):
     variants: dict[Name, Variant] = {}
     """Ways to learn that are compared on the same samples, by name. `{}` is the study's own network."""
     yardsticks: Annotated[list[YardstickName], BeforeValidator(as_list)] | None = None
-    """[Standard learners](../docs/learners.md#yardsticks) to compare with. Unset, `constant`, `linear` and `boosting` for a table, and `linear` for other problems."""  # noqa: E501
+    """[Standard learners](../docs/learners.md#yardsticks) to compare with. Unset, `constant`, `linear` and `boosting` for a table, `nearest` for pyramids, and `linear` for other problems."""  # noqa: E501
     keep_models: bool = False
     """Also [save each variant's models](../docs/results.md#saved-models)."""
     target_risks: Axis[Positive] | None = None
@@ -115,7 +115,9 @@ class LearningStudy(Study):
         return {}
 
     def learners_on(self, problem: Any) -> dict[str, Learner]:
-        return self.variant_learners(problem.usual_protocol, self.variants or {"default": Variant()})
+        """Unless the config chooses, a problem may have a variant for each of several protocols."""
+        compared = {} if self.protocol else {name: Variant(protocol=name) for name in problem.compared_protocols}
+        return self.variant_learners(problem.usual_protocol, self.variants or compared or {"default": Variant()})
 
     def source(self, name: str, places: Places) -> Source:
         problem = self.chosen_problems()[name]

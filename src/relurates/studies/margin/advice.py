@@ -11,7 +11,7 @@ from relurates.base.durations import duration
 from relurates.curves.log_points import Points
 from relurates.curves.precision import Scatter
 from relurates.curves.rate import data_set_reach
-from relurates.studies.margin.tables import risk_rate
+from relurates.studies.margin.rates import above_bayes, risk_rate
 from relurates.sweep.gather import gather
 from relurates.sweep.learning import LearningCell
 from relurates.sweep.machine import Machine
@@ -20,7 +20,7 @@ from relurates.sweep.packing import grouped
 # One more size is tried at each of these multiples of the largest. A smaller size would ask another question.
 MULTIPLES = (2, 4, 16, 64)
 MOST_SEEDS = 1000
-COLUMNS = ["n", "seed", "risk", "risk_se", "risk_limit", "seconds"]
+COLUMNS = ["n", "seed", "risk", "risk_se", "risk_limit", "excess_risk", "excess_limit", "seconds"]
 
 Curve = Sequence[LearningCell]
 
@@ -77,7 +77,7 @@ def scatter_of(curve: Curve, results: pd.DataFrame) -> Scatter | None:
         return None
     problem = curve[0].source.problem
     test_fraction = getattr(problem, "test_fraction", 0)
-    rows = results.dropna(subset="risk")
+    rows = above_bayes(results).dropna(subset="risk")
     rate = risk_rate(rows, problem.independent_cells, test_fraction)
     if np.isnan(rate.slope_high):
         return None

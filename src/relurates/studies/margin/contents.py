@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from relurates.studies.learning.study import LearningStudy
 from relurates.studies.margin.families import family_names
 from relurates.sweep.source import Source
 
@@ -11,12 +12,10 @@ from relurates.sweep.source import Source
 class Contents:
     """Its lists name problems, or else figures."""
 
-    def __init__(self, sources: Sequence[Source], variants: int) -> None:
+    def __init__(self, sources: Sequence[Source], study: LearningStudy) -> None:
         problems = {source.name: source.problem for source in sources}
         self.has_table = any(source.description for source in sources)
-        self.noisy = [name for name, problem in problems.items() if getattr(problem, "noise", 0)]
         self.data_sets = [name for name, problem in problems.items() if problem.distance_kind == "proxy"]
-        self.filters_by_proxy = any(any(problems[name].gammas) for name in self.data_sets)
 
         self.families = family_names(problems)
         self.against_dim = in_several_dimensions(problems, self.families)
@@ -24,10 +23,12 @@ class Contents:
         optional = {
             "slope_vs_gamma": self.against_gamma,
             "slope_vs_dim": self.against_dim,
-            "variants": variants > 1,
+            "variants": any(len(study.learners_on(problem)) > 1 for problem in problems.values()),
             "margin_mass": any("filter" in problem.stages for problem in problems.values()),
         }
-        self.figures = ["fig7_risk", *filter(optional.get, optional), "fig7_test_error"]
+        self.has_lower_bound = any(problem.has_lower_bound for problem in problems.values())
+        leading = ["lower_bound"] if self.has_lower_bound else []
+        self.figures = [*leading, "fig7_risk", *filter(optional.get, optional), "fig7_test_error"]
         self.data_figures = [f"{figure}_{name}" for name, own in problems.items() for figure in own.data_figures]
 
 

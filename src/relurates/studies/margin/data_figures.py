@@ -58,8 +58,7 @@ def scatter(axes: Axes, source: Source, coordinates: np.ndarray, label: np.ndarr
 
 
 def draw_section(axes: Axes, source: Source, gamma: float) -> None:
-    drawn = population(source, gamma)
-    x, label = drawn.points(some(drawn.test), generator("figure"))
+    x, label = population(source, gamma).examples(SHOWN, generator("figure"))
     (across, first), (up, second) = source.problem.section(x).items()
     scatter(axes, source, np.column_stack([first, second]), label)
     axes.set(xlabel=across, ylabel=up, title=f"{source.name}, {gamma_name(gamma)}")
@@ -71,8 +70,7 @@ def points(source: Source) -> Figure:
     if source.dim == 3:
         axes.remove()
         space = figure.add_subplot(projection="3d", elev=20, azim=-65)
-        drawn = population(source)
-        scatter(space, source, *drawn.points(some(drawn.test, 3 * SHOWN), generator("figure")))
+        scatter(space, source, *population(source).examples(3 * SHOWN, generator("figure")))
         space.set(xlabel="$x_1$", ylabel="$x_2$", zlabel="$x_3$", title=f"{source.name}, {gamma_name(NATURAL)}")
         space.set_box_aspect(None, zoom=0.88)
     else:

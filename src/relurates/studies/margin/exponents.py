@@ -1,8 +1,10 @@
-"""The measured margin of each (problem, γ): its exponent, and the mass within ε of the boundary."""
+"""Each (problem, γ) before any training: what is known of it, its measured exponent, and its mass near the boundary."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,34 +16,46 @@ from relurates.sweep.source import Source
 CURVE_POINTS = 40
 COLUMNS = [
     *["problem", "dim", "gamma", "kind", "distance", "margin_exponent", "margin_exponent_low", "margin_exponent_high"],
-    *["fitted_within", "survival", "proxy_error"],
+    *["fitted_within", "survival", "proxy_error", "bayes_risk", "true_exponent", "theoretical_slope"],
 ]
 MASS_COLUMNS = ["problem", "dim", "gamma", "distance", "mass"]
 
 
 def measure_margins(sources: Iterable[Source]) -> Iterator[tuple[str, pd.DataFrame]]:
-    """The exponents over all seeds, and the mass curves of the first."""
+    """What each problem declares, its exponents over all seeds, and the mass curves of the first."""
     rows = []
     curves = []
     for source in sources:
         problem = source.problem
-        keys = {gamma: {"problem": source.name, "dim": source.dim, "gamma": gamma} for gamma in problem.gammas}
-        if "filter" not in problem.stages:
-            rows += [key | {"kind": problem.kind, "distance": "none"} for key in keys.values()]
-            continue
-        exponents = defaultdict(list)
-        survivals = defaultdict(list)
-        for seed, gamma in product(range(problem.seeds), problem.gammas):
-            population = problem.population(source.folder(seed), seed, gamma)
-            exponents[gamma].append(population.measured)
-            survivals[gamma].append(len(population.train) / population.first_test)
-            if seed == 0:
-                curves.append(mass_curve(population.distance(population.test)).assign(**keys[gamma]))
-        described = {"kind": problem.kind, "distance": problem.distance_kind} | proxy_error(source)
-        for gamma, key in keys.items():
-            rows.append(key | described | over_seeds(exponents[gamma]) | {"survival": np.mean(survivals[gamma])})
+        measured, masses = measure_problem(source) if "filter" in problem.stages else ({}, {})
+        for gamma in problem.gammas:
+            key = {"problem": source.name, "dim": source.dim, "gamma": gamma}
+            known = asdict(problem.known(gamma))
+            rows.append(key | {"kind": problem.kind, "distance": "none"} | known | measured.get(gamma, {}))
+            curves += [masses[gamma].assign(**key)] if masses else []
     yield "margins.csv", pd.DataFrame(rows, columns=COLUMNS)
     yield "margin_mass.csv", pd.concat([pd.DataFrame(columns=MASS_COLUMNS), *curves])[MASS_COLUMNS]
+
+
+def measure_problem(source: Source) -> tuple[dict[float, dict[str, Any]], dict[float, pd.DataFrame]]:
+    """For each γ, its columns of margins.csv and its mass curve."""
+    problem = source.problem
+    exponents = defaultdict(list)
+    shares = defaultdict(list)
+    masses = {}
+    for seed, gamma in product(range(problem.seeds), problem.gammas):
+        population = problem.population(source.folder(seed), seed, gamma)
+        exponents[gamma].append(population.measured)
+        shares[gamma].append((len(population.train) / population.first_test, population.bayes_risk))
+        if seed == 0:
+            masses[gamma] = mass_curve(population.distance(population.test))
+    described = {"distance": problem.distance_kind} | proxy_error(source)
+    rows = {}
+    for gamma in problem.gammas:
+        survival, bayes_risk = np.mean(shares[gamma], axis=0)
+        noise = {"bayes_risk": bayes_risk} if bayes_risk else {}
+        rows[gamma] = described | over_seeds(exponents[gamma]) | {"survival": survival} | noise
+    return rows, masses
 
 
 def proxy_error(source: Source) -> dict[str, float]:

@@ -12,6 +12,7 @@ from relurates.curves.resolution import RESOLVING_ERRORS, with_half_an_error
 from relurates.plots.loglog import draw_slope, draw_zeros, explain, finish
 from relurates.plots.style import gamma_bar, mark_incomplete, panels, shades, shared_legend
 from relurates.studies.learning.study import CURVE
+from relurates.studies.margin.rates import above_bayes, has_rivals
 
 DrawCurve = Callable[[Axes, pd.DataFrame, ColorType], None]
 
@@ -19,24 +20,29 @@ DrawCurve = Callable[[Axes, pd.DataFrame, ColorType], None]
 def figure_7(cells: pd.DataFrame, rates: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
     """By the weighted estimate of the risk, and by the paper's count of test errors."""
     cells = cells.merge(rates[[*CURVE, "slope", "intercept"]])
-    figure = by_problem(cells, draw_risk, "risk")
+    figure = by_problem(above_bayes(cells), draw_risk, risk_name)
     explain_risk(figure.axes[0])
     yield "fig7_risk", mark_incomplete(shared_legend(figure), cells)
 
-    figure = by_problem(cells, draw_count, "error on the test set")
+    figure = by_problem(cells, draw_count, lambda _: "error on the test set")
     explain(figure.axes[0], "mean ± sd", "o-", markersize=3)
     yield "fig7_test_error", mark_incomplete(shared_legend(figure), cells)
 
 
-def by_problem(cells: pd.DataFrame, draw_one: DrawCurve, label: str) -> Figure:
-    groups = cells.groupby(["variant", "problem", "dim"], sort=False)
+def risk_name(cells: pd.DataFrame) -> str:
+    return "excess risk" if cells["is_excess"].any() else "risk"
+
+
+def by_problem(cells: pd.DataFrame, draw_one: DrawCurve, label: Callable[[pd.DataFrame], str]) -> Figure:
+    is_compared = has_rivals(cells)
+    groups = cells.groupby(["problem", "variant", "dim"], sort=False)
     figure, grid = panels(groups.ngroups, height=2.6)
     colours = shades(cells["gamma"])
-    for axes, ((variant, problem, dim), panel) in zip(grid, groups, strict=True):
+    for axes, ((problem, variant, dim), panel) in zip(grid, groups, strict=True):
         for gamma, curve in panel.dropna(subset="risk").groupby("gamma"):
             draw_one(axes, curve, colours[gamma])
-        name = f"{problem}, {variant}" if cells["variant"].nunique() > 1 else problem
-        finish(axes, "training size $n$", label, f"{name} ($d = {dim}$)")
+        name = f"{problem}, {variant}" if is_compared[panel.index].any() else problem
+        finish(axes, "training size $n$", label(panel), f"{name} ($d = {dim}$)")
     gamma_bar(figure, grid, colours)
     return figure
 

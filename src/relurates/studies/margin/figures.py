@@ -10,7 +10,9 @@ from relurates.plots.loglog import draw_slope, explain, finish
 from relurates.plots.names import gamma_name
 from relurates.plots.style import gamma_bar, mark_incomplete, panels, shades, shared_legend
 from relurates.studies.learning.study import CURVE
-from relurates.studies.margin.figure_7 import draw_risk, explain_risk, figure_7
+from relurates.studies.margin.bound_figure import between_bounds
+from relurates.studies.margin.figure_7 import draw_risk, explain_risk, figure_7, risk_name
+from relurates.studies.margin.rates import above_bayes, has_rivals
 from relurates.studies.margin.slope_figures import against_dimension, slope_against_gamma
 
 
@@ -22,8 +24,11 @@ def draw(
     families: Mapping[str, str],
     against_gamma: list[str],
     against_dim: list[str],
+    has_lower_bound: bool,
 ) -> Iterator[tuple[str, Figure]]:
     """`against_gamma` and `against_dim` name the problems whose slopes are drawn against γ, and against d."""
+    if has_lower_bound:
+        yield "lower_bound", mark_incomplete(between_bounds(curves, rates), cells)
     yield from figure_7(cells, rates)
     rates = rates.assign(family=rates["problem"].map(families))
     if against_gamma:
@@ -34,8 +39,8 @@ def draw(
         yield "slope_vs_dim", mark_incomplete(against_dimension(chosen, curves), cells)
     if len(measured := rates[rates["distance"] != "none"]):
         yield "margin_mass", mass_near_boundary(margin_mass, measured)
-    if cells["variant"].nunique() > 1:
-        yield "variants", variants(cells.merge(rates[[*CURVE, "slope", "intercept"]]))
+    if len(compared := cells[has_rivals(cells)]):
+        yield "variants", variants(above_bayes(compared).merge(rates[[*CURVE, "slope", "intercept"]]))
 
 
 def variants(cells: pd.DataFrame) -> Figure:
@@ -49,7 +54,7 @@ def variants(cells: pd.DataFrame) -> Figure:
     for axes, ((problem, gamma), panel) in zip(grid, groups, strict=True):
         for variant, curve in panel.dropna(subset="risk").groupby("variant"):
             draw_risk(axes, curve, colours[variant])
-        finish(axes, "training size $n$", "risk", f"{problem}, {gamma_name(gamma)}")
+        finish(axes, "training size $n$", risk_name(panel), f"{problem}, {gamma_name(gamma)}")
     explain_risk(grid[-1])
     return mark_incomplete(shared_legend(figure), cells)
 

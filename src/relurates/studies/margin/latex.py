@@ -8,8 +8,10 @@ from relurates.curves.wording import INCOMPLETE, as_formula, two_places, with_in
 from relurates.problems.classification import gamma_label
 
 CAPTION = (
-    r"Slopes of the risk against $n$ on log-log axes, with 95\% intervals: for the geometric mean over seeds, and for "
-    r"the mean. The bound is $-\gamma/(2+\gamma)$."
+    r"Slopes of the risk against $n$ on log-log axes, with 95\% intervals: for the geometric mean over seeds, "
+    r"for that over the larger half of the sizes, and for "
+    r"the mean. The bound is $-\gamma^*/(2+\gamma^*)$ for the true margin exponent $\gamma^*$. With label noise, "
+    r"the slopes are those of the excess risk."
 )
 UNRESOLVED = rf" $^\dagger$Some risks rest on fewer than {RESOLVING_ERRORS} effective test errors."
 
@@ -23,6 +25,7 @@ def latex_table(rates: pd.DataFrame) -> str:
         r"$\gamma$": rates["gamma"].map(gamma_label),
         "bound": rates["theory"].map(two_places).map(as_formula),
         "slope": with_interval(rates, "slope").map(as_formula) + is_thin.map({True: r"$^\dagger$", False: ""}),
+        "at large $n$": with_interval(rates, "tail_slope").map(as_formula),
         "slope of the mean": with_interval(rates, "mean_slope").map(as_formula),
     }
     if rates["variant"].nunique() == 1:

@@ -8,16 +8,19 @@ from relurates.curves.resolution import RESOLVING_ERRORS
 from relurates.curves.verdicts import counted_verdicts
 from relurates.curves.wording import two_places, with_interval
 from relurates.studies.learning.panels import curve_name
+from relurates.studies.margin.rates import has_rivals
 
 
 def headlines(rates: pd.DataFrame, comparisons: pd.DataFrame, yardsticks: pd.DataFrame) -> list[str]:
-    """A sentence or two for each problem and variant that a theorem applies to."""
+    """A sentence or two for each problem and variant that a theorem applies to, or whose Bayes risk is known."""
     sentences = []
-    judged = rates[rates["verdict"] != "not_applicable"]
+    is_compared = has_rivals(rates)
+    judged = rates[(rates["verdict"] != "not_applicable") | (rates["bayes_risk"] > 0)]
     for (problem, variant), own in judged.groupby(["problem", "variant"], sort=False):
-        name = problem if rates["variant"].nunique() == 1 else f"{problem} ({variant})"
+        name = f"{problem} ({variant})" if is_compared[own.index].any() else problem
         beside = comparisons[(comparisons["problem"] == problem) & (comparisons["variant"] == variant)]
-        parts = [slopes_in_words(own), *unbeaten(beside[beside["other"].isin(yardsticks["variant"])]), *thinness(own)]
+        beside = beside[beside["other"].isin(yardsticks["variant"])]
+        parts = [slopes_in_words(own), *over_bound(own), *unbeaten(beside), *thinness(own)]
         sentences.append(f"{name}: {' '.join(parts)}")
     return sentences
 
@@ -28,9 +31,18 @@ def slopes_in_words(rates: pd.DataFrame) -> str:
         return "too few risks were measured to fit a slope."
     low, high = (two_places(slope) for slope in (fitted["slope"].min(), fitted["slope"].max()))
     slopes = f"the slope is {low}" if len(fitted) == 1 else f"the slopes run from {low} to {high}"
+    if (rates["bayes_risk"] > 0).any():
+        slopes = f"for the risk above the Bayes risk, {slopes}"
     widest = (fitted["slope_high"] - fitted["slope"]).max()
     within = "" if pd.isna(widest) else f" (within ±{widest:.2f})"
     return f"{slopes}{within}, {counted_verdicts(rates)}."
+
+
+def over_bound(rates: pd.DataFrame) -> Iterator[str]:
+    if rates["over_bound_most"].notna().any():
+        least = rates["over_bound_least"].min()
+        most = rates["over_bound_most"].max()
+        yield f"Its mean risk is {least:.1f} to {most:.1f} times the lower bound."
 
 
 def unbeaten(comparisons: pd.DataFrame) -> Iterator[str]:
@@ -60,6 +72,12 @@ def findings(rates: pd.DataFrame) -> list[str]:
     is_trivial = rates["one_class_fits"] > rates["points"] / 2
     if names := [curve_name(problem, gamma) for problem, gamma in rates[is_trivial][["problem", "gamma"]].to_numpy()]:
         sentences.append(f"Most fits of {', '.join(names)} predict one class, so there is no rate to judge.")
+    for rate in rates[rates["verdict"].isin(["bends", "plateau"])].itertuples():
+        learner = "" if rate.variant == "default" else f" ({rate.variant})"
+        sentences.append(
+            f"{curve_name(rate.problem, rate.gamma)}{learner} has no single rate. Its slope is {rate.slope:.2f} "
+            f"overall, and {rate.tail_slope:.2f} from n = {rate.tail_from:,.0f} on."
+        )
     if unjudged := list(rates.loc[(rates["verdict"] == "not_applicable") & ~is_trivial, "problem"].unique()):
         sentences.append(
             "Theorem 3 needs two classes that a boundary separates. Nothing shows that for the unfiltered or noisy "
@@ -81,9 +99,22 @@ def mean_slopes(rates: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"problem": names, "variant": rates["variant"], **columns})
 
 
+def distances_from_bound(curves: pd.DataFrame) -> pd.DataFrame:
+    """Each learner's mean risk over the lower bound, with a column for each n."""
+    curves = curves[curves["lower_bound"] > 0]
+    ratios = curves.assign(
+        problem=[curve_name(problem, gamma) for problem, gamma in curves[["problem", "gamma"]].to_numpy()],
+        ratio=curves["risk"] / curves["lower_bound"],
+    )
+    table = ratios.pivot_table("ratio", ["problem", "variant"], "n", sort=False).sort_index(axis="columns")
+    return table.map(two_places).rename(columns="n = {:,}".format).rename_axis(columns=None).reset_index()
+
+
 def rate_remarks(rates: pd.DataFrame) -> dict[str, pd.Series]:
     """Columns to show beside the slopes, as far as anything was measured."""
     remarks = {}
+    if rates["tail_slope"].notna().any():
+        remarks["at large n"] = with_interval(rates, "tail_slope")
     if rates["margin_exponent"].notna().any():
         is_proxy = (rates["distance"] == "proxy") & rates["margin_exponent"].notna()
         remarks["measured exponent"] = with_interval(rates, "margin_exponent") + is_proxy.map(

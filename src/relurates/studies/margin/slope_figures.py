@@ -9,7 +9,6 @@ from matplotlib.typing import ColorType
 from relurates.plots.loglog import explain
 from relurates.plots.names import gamma_name
 from relurates.plots.style import panels, shades, shared_legend
-from relurates.theory.slopes import margin_risk_slope
 
 SLOPE = "slope of the risk against $n$"
 CURVE = ["problem", "gamma", "dim"]
@@ -25,12 +24,11 @@ def slope_against_gamma(rates: pd.DataFrame) -> Figure:
     for axes, ((family, variant), panel) in zip(grid, groups, strict=True):
         for (_, dim), curve in panel.groupby(["problem", "dim"]):
             draw_estimates(axes, curve, "gamma", "slope", colours[dim])
-        gammas = np.linspace(0.9 * panel["gamma"].min(), 1.05 * panel["gamma"].max())
-        axes.plot(gammas, list(map(margin_risk_slope, gammas)), "--", color="black", linewidth=0.8)
+        axes.plot(panel.groupby("gamma")["theory"].mean(), "--", color="black", linewidth=0.8)
         axes.set(xlabel=r"margin exponent $\gamma$", ylabel=SLOPE, title=title_of(family, variant, rates))
         frame_slopes(axes, panel["slope"])
         axes.grid(linewidth=0.4, alpha=0.5)
-    explain(grid[-1], r"the bound, $-\gamma/(2+\gamma)$", "--")
+    explain(grid[-1], "the bound, for the true exponent", "--")
     return shared_legend(figure)
 
 
@@ -95,4 +93,4 @@ def frame_slopes(axes: Axes, slopes: pd.Series) -> None:
 
 
 def title_of(family: str, variant: str, rates: pd.DataFrame) -> str:
-    return f"{family}, {variant}" if rates["variant"].nunique() > 1 else family
+    return f"{family}, {variant}" if rates.loc[rates["family"] == family, "variant"].nunique() > 1 else family

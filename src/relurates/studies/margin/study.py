@@ -38,7 +38,8 @@ class Margin(LearningStudy):
     columns = [
         *CURVE,
         *["n", "seed", "width", "status", "epochs", "train_loss", "train_error", "failed_fit"],
-        *["test_errors", "test_size", "risk", "risk_se", "risk_limit", "seconds", "reason", "device", "path", "model"],
+        *["test_errors", "test_size", "risk", "risk_se", "risk_limit", "excess_risk", "excess_limit"],
+        *["seconds", "reason", "device", "path", "model"],
         "one_class",
     ]
 
@@ -116,9 +117,13 @@ class Margin(LearningStudy):
         return findings(tables["rates"])
 
     def report_tables(self, tables: Tables) -> Tables:
-        from relurates.studies.margin.sentences import mean_slopes
+        from relurates.studies.margin.sentences import distances_from_bound, mean_slopes
 
-        return {"Rates of the mean risk": mean_slopes(tables["rates"])}
+        own = {
+            "Times the risk that no learner can beat": distances_from_bound(tables["curves"]),
+            "Rates of the mean risk": mean_slopes(tables["rates"]),
+        }
+        return {title: table for title, table in own.items() if len(table)}
 
     def rate_remarks(self, rates: pd.DataFrame) -> dict[str, Any]:
         from relurates.studies.margin.sentences import rate_remarks

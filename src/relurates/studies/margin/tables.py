@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from relurates.curves.rate import Rate, fit_rate
 from relurates.curves.resolution import RESOLVING_ERRORS, effective_errors
 from relurates.curves.status import count_statuses
 from relurates.studies.learning.analysis import Analysis
@@ -14,89 +12,66 @@ from relurates.studies.learning.panels import curve_tables, panels_of
 from relurates.studies.learning.study import CURVE
 from relurates.studies.learning.tables import Named, split_cells
 from relurates.studies.margin.latex import latex_table
-from relurates.theory.slopes import margin_risk_slope
+from relurates.studies.margin.rates import FAILED_FIT, fit_curve, with_theory
 
-# Theorem 3 is about a minimiser of the training loss. A network with this training error is not one.
-FAILED_FIT = 0.01
+DISTRIBUTION = ["problem", "gamma"]
+
+
+def lower_bounds(cells: Sequence[Any]) -> pd.DataFrame:
+    """At each point of the cells' grids."""
+    points = dict.fromkeys((cell.source, cell.gamma, cell.size) for cell in cells)
+    rows = [(source.name, gamma, size, source.problem.lower_bound(size, gamma)) for source, gamma, size in points]
+    return pd.DataFrame(rows, columns=[*DISTRIBUTION, "n", "lower_bound"])
 
 
 def cell_tables(
     cells: pd.DataFrame,
     description: Mapping[str, Any],
     data_sets: Sequence[str],
-    noisy: Sequence[str] = (),
-    margins: pd.DataFrame | None = None,
+    margins: pd.DataFrame,
+    bounds: pd.DataFrame,
 ) -> Named:
-    """No fit to noisy labels or to an unfiltered data set is called failed, since the classes may overlap."""
-    error = cells["train_error"].astype(float)
-    may_overlap = cells["problem"].isin(noisy) | (cells["problem"].isin(data_sets) & (cells["gamma"] == 0))
+    cells = cells.merge(bounds, "left", [*DISTRIBUTION, "n"])
+    known = cells[DISTRIBUTION].merge(margins, "left", DISTRIBUTION)
+    cells = with_excess(cells, known["bayes_risk"])
+    # The classes of noisy labels and of an unfiltered data set may overlap, and then no network need fit its sample.
+    may_overlap = (known["bayes_risk"] > 0) | (cells["problem"].isin(data_sets) & (cells["gamma"] == 0))
     is_yardstick = cells["variant"].isin(description["yardsticks"])
-    cells = cells.assign(
-        failed_fit=(error >= FAILED_FIT).astype("boolean").mask(error.isna() | may_overlap | is_yardstick)
-    )
-    errors = pd.Series(effective_errors(cells["risk"], cells["risk_se"]), cells.index)
+    cells["failed_fit"] = failed_fits(cells).mask(may_overlap | is_yardstick)
+    errors = pd.Series(effective_errors(cells["excess_risk"].fillna(cells["risk"]), cells["risk_se"]), cells.index)
     cells["effective_errors"] = errors
     cells["unresolved"] = (errors < RESOLVING_ERRORS).astype("boolean").mask(errors.isna())
-    if margins is not None:
-        cells = cells.merge(margins[["problem", "gamma", "proxy_error"]], "left", ["problem", "gamma"])
+    if (cells["problem"].isin(data_sets) & (cells["gamma"] > 0)).any():
+        cells["proxy_error"] = known["proxy_error"]
     yield from split_cells(cells, description)
 
 
-def rate_tables(
-    cells: pd.DataFrame,
-    yardsticks: pd.DataFrame,
-    margins: pd.DataFrame,
-    noisy: Sequence[str],
-    analysis: Analysis,
-) -> Named:
+def with_excess(cells: pd.DataFrame, bayes_risk: pd.Series) -> pd.DataFrame:
+    """A cell whose noise was drawn by the workflow has measured its own excess risk."""
+    numbers = cells.reindex(columns=["risk", "risk_se", "risk_limit", "excess_risk", "excess_limit"]).astype(float)
+    excess = numbers["excess_risk"].fillna((numbers["risk"] - bayes_risk).clip(lower=0))
+    limit = numbers["excess_limit"].fillna(numbers["risk_limit"]).fillna(2 * numbers["risk_se"])
+    return cells.assign(excess_risk=excess, excess_limit=limit.where(excess == 0))
+
+
+def failed_fits(cells: pd.DataFrame) -> pd.Series:
+    """A fit is good enough if it errs less on its sample than every learner must on new points."""
+    error = cells["train_error"].astype(float)
+    is_failed = (error >= FAILED_FIT) & ~(error <= cells["lower_bound"])
+    return is_failed.astype("boolean").mask(error.isna())
+
+
+def rate_tables(cells: pd.DataFrame, yardsticks: pd.DataFrame, margins: pd.DataFrame, analysis: Analysis) -> Named:
     yield from curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis))
+    theories = with_theory(margins).drop(columns=["dim", "kind"])
     fits = []
-    for key, curve in with_bounds(cells, margins, noisy).groupby(CURVE, sort=False):
+    for key, curve in cells.merge(theories[[*DISTRIBUTION, "theory", "has_log_factor"]]).groupby(CURVE, sort=False):
         problem = key[0]
         fit = fit_curve(curve, problem not in analysis.correlated, analysis.test_fractions[problem])
         fits.append(dict(zip(CURVE, key, strict=True)) | fit)
-    rates = pd.DataFrame(fits).merge(measured_bounds(margins, noisy), on=["problem", "gamma"])
+    remarks = theories.drop(columns=["theory", "has_log_factor", "theoretical_slope"])
+    rates = pd.DataFrame(fits).merge(remarks, on=DISTRIBUTION)
     rates = rates.merge(count_statuses(cells, CURVE), on=CURVE)
     rates.insert(0, "claim", "risk_vs_n")
     yield "rates.csv", rates
     yield "rates.tex", latex_table(rates)
-
-
-def measured_bounds(margins: pd.DataFrame, noisy: Sequence[str]) -> pd.DataFrame:
-    """The margins, with the bound for each measured exponent.
-
-    There is none for noisy labels, nor for an unfiltered data set whose classes Φ0 fails to separate.
-    """
-    overlaps = (margins["gamma"] == 0) & (margins["proxy_error"] >= FAILED_FIT)
-    overlaps |= margins["problem"].isin(noisy)
-    bound = margin_risk_slope(margins["margin_exponent"].mask(overlaps))
-    return margins.drop(columns=["dim", "kind"]).assign(theory_measured=bound)
-
-
-def with_bounds(cells: pd.DataFrame, margins: pd.DataFrame, noisy: Sequence[str]) -> pd.DataFrame:
-    """Add each cell's `theory`: the bound for its γ, or for the measured exponent if it has no γ."""
-    cells = cells.merge(measured_bounds(margins, noisy)[["problem", "gamma", "theory_measured"]])
-    has_gamma = (cells["gamma"] > 0) & ~cells["problem"].isin(noisy)
-    return cells.assign(theory=cells["theory_measured"].mask(has_gamma, margin_risk_slope(cells["gamma"])))
-
-
-def fit_curve(curve: pd.DataFrame, is_independent: bool, test_fraction: float) -> dict[str, Any]:
-    """One curve's row of rates.csv. Failed fits stay in, but a curve that mostly predicts one class is not judged."""
-    one_class_fits = curve["one_class"].eq(True).sum()
-    theory = curve["theory"].iloc[0] if one_class_fits <= curve["risk"].count() / 2 else np.nan
-    rate = risk_rate(curve, is_independent, test_fraction)
-    mean_rate = risk_rate(curve, is_independent, test_fraction, of_mean=True).judged(theory)
-    return {
-        **rate.judged(theory),
-        **{f"mean_{column}": mean_rate[column] for column in ("slope", "slope_low", "slope_high", "verdict")},
-        "unresolved": curve["unresolved"].eq(True).sum(),
-        "failed_fits": curve["failed_fit"].eq(True).sum(),
-        "one_class_fits": one_class_fits,
-    }
-
-
-def risk_rate(curve: pd.DataFrame, is_independent: bool, test_fraction: float, of_mean: bool = False) -> Rate:
-    """The mean's interval always leaves out seeds: one bad seed moves a mean far more than its scatter suggests."""
-    seed = None if is_independent and not of_mean else curve["seed"]
-    thinness = {"standard_error": curve["risk_se"], "test_fraction": test_fraction}
-    return fit_rate(curve["n"], curve["risk"], seed, curve["risk_limit"], of_mean=of_mean, **thinness)
