@@ -1,6 +1,8 @@
 """Theorem 2 of the margin paper: the network against the theorem's statement and against brute force."""
 
 import math
+import re
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 
 from relurates import Hypotheses, InputError, Network, Piece, build_classifier, entropy_bound, sphere_cover
 from relurates.constructions.horizons import sample_bump, sphere_horizon
-from relurates.functions import bump
+from relurates.functions import bump, wave
 from relurates.problems.kinds.horizon import Horizon
 from relurates.studies.construction import measurements as construction
 
@@ -41,6 +43,27 @@ def random_cover(rng, dim, boxes):
         Piece(*box, wave(box[:, order[-1]].mean(), rng.normal(size=dim - 1)), order, bool(rng.integers(2)))
         for box, order in zip(parts, orders, strict=True)
     ]
+
+
+def whole_cube(horizon, dim, width, gamma=2, **options):
+    return build_classifier([Piece(np.zeros(dim), np.ones(dim), horizon)], width, gamma, **options)
+
+
+def wrong_share(built, horizon, base, offset):
+    """The share of points at this distance above or below the horizon whose output is not exactly their class."""
+    side = np.resize([1, -1], len(base))
+    return np.mean(built.network(np.column_stack([base, horizon(base) + side * offset])) != (side > 0))
+
+
+DIRECTIONS = np.random.default_rng(0).normal(size=(3, 29)) / math.sqrt(29)
+
+
+def projections(base):
+    return (base - 0.5) @ DIRECTIONS.T
+
+
+def staircase(base):
+    return 0.4 + 0.2 * (base.mean(axis=1) > 0.5)
 
 
 @given(st.integers(0, 10**6), st.integers(2, 5), st.integers(1, 6), st.floats(0.5, 30), st.floats(0.3, 1))
@@ -82,6 +105,97 @@ def test_the_spheres_network_improves_with_width_and_exports_to_keras():
     narrow, wide = (np.mean(network(x) != (np.linalg.norm(x, axis=1) > 0.5)) for network in networks)
     assert wide < narrow / 2 and wide < 0.1
     np.testing.assert_allclose(networks[1].to_keras()(x[:500])[:, 0], networks[1](x[:500]), atol=1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_wave_in_50_dimensions_improves_at_least_at_the_theorems_rate():
+    rng, gamma = np.random.default_rng(0), 3.367
+    base = rng.random((4000, 49))
+    narrow, wide = (whole_cube(wave.height, 50, width, gamma) for width in (128, 512))
+    assert wide.ramp < narrow.ramp / 2
+    offset = Horizon(dim=50, gammas=1, sizes=1).quantile(rng.random(len(base)), gamma)
+    for built in (narrow, wide):
+        assert wrong_share(built, wave.height, base, offset) < 0.001  # the plane x₅₀ = ½ errs on 0.011
+    diagonal = np.outer(np.linspace(0, 1, 1000), np.ones(49))  # all seven periods, of which uniform points see two
+    assert wrong_share(wide, wave.height, diagonal, 2 * wide.ramp) == 0
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("horizon", "tolerance"),
+    [
+        pytest.param(lambda base: 0.5 + 0.05 * np.sin(5 * projections(base) + 1).sum(axis=1), 0.01, id="ridges"),
+        pytest.param(lambda base: 0.5 + 0.15 * np.sin(3 * base[:, 0]) * np.cos(4 * base[:, 7]), 0.01, id="product"),
+        pytest.param(lambda base: 0.3 + 0.1 * np.abs(projections(base)[:, 0] - 0.1), 0.01, id="kink"),
+        pytest.param(lambda base: wave.height(base).astype(np.float32), 0.01, id="float32"),
+        pytest.param(lambda base: 0.5 + 0.1 * projections(base)[:, 0], 1e-4, id="plane"),
+        pytest.param(bump.height, 0.05, id="bump"),
+    ],
+)
+def test_horizons_in_30_dimensions_are_followed_from_the_centre_to_the_corners(horizon, tolerance):
+    rng = np.random.default_rng(0)
+    built = whole_cube(horizon, 30, 256)
+    corners = np.vstack([DIRECTIONS, -DIRECTIONS, rng.normal(size=(10, 29))]) > 0
+    rays = 0.5 + np.linspace(0, 1, 101)[:, None, None] * (corners - 0.5)
+    base = np.vstack([*rays, rng.random((1000, 29))])
+    assert built.horizon_errors[0] <= built.ramp * (1 + 1e-12) < tolerance
+    assert wrong_share(built, horizon, base, 3 * built.ramp) == 0
+    known = Hypotheses(30, 1, 2, built.barron_constant, 1, 1)
+    assert max(np.abs(array).max() for array in arrays(built.network)) <= known.weight_bound(256)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("width", [1, 2, 3, 20])
+@pytest.mark.parametrize("level", [0, 0.3])
+def test_a_flat_horizon_is_exact_at_any_width(level, width):
+    built = whole_cube(lambda base: np.full(len(base), level), 3, width)
+    assert built.network.widths[1] == width + 3 and built.horizon_errors[0] < 1e-12
+    assert built.network(np.array([[0.2, 0.7, level + 0.02], [0.2, 0.7, level / 2]])).tolist() == [1, 0]
+
+
+def test_a_horizon_is_asked_only_about_its_box_and_may_write_to_its_argument():
+    low, high = np.array([0.1, 0.3, 0.7, 0]), np.array([0.7, 0.301, 0.9, 1])
+
+    def horizon(base):
+        assert ((low[:-1] <= base) & (base <= high[:-1])).all()
+        base -= 0.5
+        return 0.5 + (base**2).sum(axis=1) * base[:, 0]
+
+    built = build_classifier([Piece(low, high, horizon)], 64, 2)
+    assert built.network(np.array([[0.5, 0.3005, 0.8, 0.51], [0.5, 0.3005, 0.8, 0.49]])).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(("dim", "width"), [(2, 512), (20, 64)])
+def test_a_jump_is_reported_with_its_size(dim, width):
+    with pytest.warns(UserWarning, match="piece 0: .* changes by 0.2 between .* jumps") as caught:
+        built = whole_cube(staircase, dim, width)
+    assert caught[0].filename == __file__
+    assert 0.09 < built.horizon_errors[0] < 0.2  # no continuous function comes closer than half the jump
+
+
+def test_too_few_neurons_are_reported_once_and_more_cure_it():
+    def ripple(base):
+        return 0.5 + 0.1 * np.cos(80 * np.pi * base[:, 0])
+
+    cover = [Piece([0, 0], [0.5, 1], ripple), Piece([0.5, 0], [1, 1], ripple)]
+    with pytest.warns(UserWarning, match="N = 8 .* one direction. Raise `width`.* this fault: [01]") as caught:
+        build_classifier(cover, 8, 2)
+    (warning,) = caught
+    fit_error, plane_error = map(float, re.findall(r"up to (\d\.\d+)", str(warning.message)))
+    assert 0.1 <= fit_error < 0.15 and 0.1 <= plane_error < 0.15  # neither can do better than the amplitude
+    with warnings.catch_warnings(action="error"):
+        assert build_classifier(cover, 256, 2).ramp < plane_error / 2
+
+
+@pytest.mark.parametrize(
+    ("height", "message"),
+    [(0.6, r"up to 0.1, which is more than δ = 0.001\. It needs C₁ ≥ 0.1\."), (0.5, "weight of 0.5, .* = 0.221")],
+)
+def test_a_barron_constant_that_is_too_small_is_reported(height, message):
+    piece = Piece([0, 0], [1, 1], lambda base: np.full(len(base), 0.5), approximant=constant(height))
+    with pytest.warns(UserWarning, match=message):
+        built = build_classifier([piece], 1, 2, barron_constant=0.001)
+    assert built.ramp == 0.001
 
 
 def test_the_sampled_horizon_is_unbiased():

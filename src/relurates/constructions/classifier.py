@@ -1,7 +1,8 @@
 """Theorem 2 of the margin paper: a classifier with three hidden layers for a boundary made of horizons."""
 
 import math
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
@@ -10,7 +11,10 @@ from numpy.typing import ArrayLike
 
 from relurates.base.errors import InputError
 from relurates.base.seeding import generator
-from relurates.constructions.horizons import box_points, fit_horizon, sphere_horizon
+from relurates.constructions.fit_check import FitCheck
+from relurates.constructions.fitting import fit_horizon
+from relurates.constructions.horizons import sphere_horizon, weight_constant
+from relurates.constructions.survey import Survey
 from relurates.functions.targets import Function, evaluate
 from relurates.networks.dense import Network
 
@@ -54,6 +58,7 @@ class Classifier:
     barron_constant: float  # C₁
     ramp: float  # δ = C₁·√((d−1)/N), over which Φ rises at a horizon
     face_ramp: float  # δ̂ = δ^(γ/α), over which it rises at a box's inner faces
+    horizon_errors: tuple[float, ...]  # each piece's largest |approximant − horizon| on new points
 
 
 def sphere_cover(dim: int) -> list[Piece]:
@@ -88,6 +93,9 @@ def build_classifier(
 ) -> Classifier:
     """Build the classifier of the margin paper's Theorem 2.
 
+    It warns if a fitted horizon has more than half the error of a plane, or if an approximant does not satisfy
+    equation 14 for your `barron_constant`.
+
     Args:
         cover: M boxes with disjoint interiors.
         width: The neurons N for each horizon.
@@ -99,33 +107,47 @@ def build_classifier(
 
     Returns:
         The `network` Φ: [0, 1]^d → [0, 1] in float64, of widths (d, MN + d, M(2d + 1), M, 1), with the constants that
-        it was built for.
+        it was built for, and each piece's `horizon_errors`.
     """
     dim = check(cover, width, margin_exponent, tube_exponent)
     rng = generator("classifier", seed)
-    bases = [piece.box[:, piece.axes[:-1]] for piece in cover]
-    approximants = [
-        piece.approximant or fit_horizon(piece.horizon, low, high, width, rng)
-        for piece, (low, high) in zip(cover, bases, strict=True)
-    ]
+    approximants = []
+    checks = []
+    for piece in cover:
+        low, high = piece.box[:, piece.axes[:-1]]
+        survey = Survey.take(piece.horizon, low, high, rng)
+        approximant = piece.approximant or fit_horizon(survey, width, rng)
+        approximants.append(approximant)
+        checks.append(FitCheck(survey, approximant, rng))
     if barron_constant is None:
-        barron_constant = max(
-            least_constant(piece.horizon, approximant, box_points(low, high, 4096, rng))
-            for piece, approximant, (low, high) in zip(cover, approximants, bases, strict=True)
-        )
+        barron_constant = max(fit_check.least_constant for fit_check in checks)
     if not 0 < barron_constant < math.inf:
         raise InputError(f"Theorem 2 needs a Barron constant above 0, not {barron_constant}")
+    for complaint in complaints(cover, checks, barron_constant):
+        warnings.warn(complaint, stacklevel=2)
     ramp = barron_constant * math.sqrt((dim - 1) / width)
     face_ramp = min(1.0, ramp) ** (margin_exponent / tube_exponent)
-    return Classifier(assemble(cover, approximants, ramp, face_ramp), barron_constant, ramp, face_ramp)
+    network = assemble(cover, approximants, ramp, face_ramp)
+    return Classifier(network, barron_constant, ramp, face_ramp, tuple(fit_check.error for fit_check in checks))
+
+
+def complaints(cover: Sequence[Piece], checks: Sequence[FitCheck], barron_constant: float) -> Iterator[str]:
+    """One for each kind of fault, about the piece that needs the largest C₁."""
+    worst_first = sorted(range(len(cover)), key=lambda index: -checks[index].least_constant)
+    poor_fits = {index: checks[index].against_plane() for index in worst_first if not cover[index].approximant}
+    broken_bounds = {index: checks[index].against_constant(barron_constant) for index in worst_first}
+    for faults in (poor_fits, broken_bounds):
+        if at_fault := [index for index, fault in faults.items() if fault]:
+            worst, *others = at_fault
+            also = f" Other pieces with this fault: {', '.join(map(str, sorted(others)))}." if others else ""
+            yield f"piece {worst}: {faults[worst]}{also}"
 
 
 def least_constant(horizon: Function, approximant: Network, points: np.ndarray) -> float:
     """The least C₁ with errors ≤ C₁·√((d−1)/N) at the `points` and weights ≤ 7√C₁."""
     dim, width, _ = approximant.widths
     error = np.abs(approximant(points) - evaluate(horizon, points, "the horizon")).max()
-    weight = max(np.abs(array).max() for array in approximant.weights + approximant.biases)
-    return float(max(error * math.sqrt(width / dim), (weight / 7) ** 2))
+    return float(max(error * math.sqrt(width / dim), weight_constant(approximant)))
 
 
 def assemble(cover: Sequence[Piece], approximants: Sequence[Network], ramp: float, face_ramp: float) -> Network:

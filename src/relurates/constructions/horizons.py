@@ -1,17 +1,10 @@
 """Horizon functions on [0, 1]^(d−1), and shallow networks that approximate them (margin paper, equation 14)."""
 
-import math
-
 import numpy as np
-from scipy import linalg
 
-from relurates.base.errors import InputError
 from relurates.functions import bump
-from relurates.functions.points import sphere_points
-from relurates.functions.targets import Function, evaluate, smooth_step
+from relurates.functions.targets import smooth_step
 from relurates.networks.dense import Network
-
-MAX_FITTED_WIDTH = 4096
 
 
 def balanced(inner: np.ndarray, biases: np.ndarray, outer: np.ndarray, constant: float) -> Network:
@@ -19,6 +12,12 @@ def balanced(inner: np.ndarray, biases: np.ndarray, outer: np.ndarray, constant:
     largest = np.maximum(np.abs(inner).max(axis=0), np.abs(biases))
     scale = np.sqrt(np.maximum(np.abs(outer), 1e-300) / largest)
     return Network([inner * scale, (outer / scale)[:, None]], [biases * scale, np.array([constant])])
+
+
+def weight_constant(approximant: Network) -> float:
+    """The least C₁ for which every weight and bias is at most 7√C₁."""
+    weight = max(np.abs(array).max() for array in approximant.weights + approximant.biases)
+    return float((weight / 7) ** 2)
 
 
 def sample_bump(dim: int, width: int, rng: np.random.Generator) -> Network:
@@ -32,31 +31,6 @@ def sample_bump(dim: int, width: int, rng: np.random.Generator) -> Network:
     knots = reach * rng.random(width)
     outer = -2 * bump.AMPLITUDE * reach * np.cos(knots) / width
     return balanced(frequencies, -knots - frequencies.sum(axis=0) / 2, outer, bump.FLOOR + bump.AMPLITUDE)
-
-
-def fit_horizon(horizon: Function, low: np.ndarray, high: np.ndarray, width: int, rng: np.random.Generator) -> Network:
-    """Any horizon over the box [low, high], by ridge regression on neurons whose kinks cross the box."""
-    if width > MAX_FITTED_WIDTH:
-        raise InputError(f"a fitted horizon has at most {MAX_FITTED_WIDTH:,} neurons, not {width:,}")
-    inner = sphere_points(width, len(low), rng).T
-    biases = -np.einsum("ij,ji->i", box_points(low, high, width, rng), inner)
-    gram = np.zeros((width + 1, width + 1))
-    moments = np.zeros(width + 1)
-    blocks = math.ceil(max(4, width / 128))
-    for _ in range(blocks):
-        x = box_points(low, high, 1024, rng)
-        features = np.column_stack([np.maximum(x @ inner + biases, 0), np.ones(len(x))])
-        gram += features.T @ features
-        moments += evaluate(horizon, x, "the horizon") @ features
-    # The ridge keeps the weights small, as the theorem needs them.
-    outer = linalg.solve(gram + 1e-7 * 1024 * blocks * np.eye(width + 1), moments, assume_a="pos")
-    return balanced(inner, biases, outer[:-1], outer[-1])
-
-
-def box_points(low: np.ndarray, high: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Points that explore a box. In high dimension uniform ones all look alike, so each has a level of its own."""
-    level = rng.uniform(0.02, 0.98, (count, 1))
-    return low + (high - low) * rng.beta(level, 1 - level, (count, len(low)))
 
 
 def sphere_horizon(base: np.ndarray) -> np.ndarray:
