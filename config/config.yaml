@@ -5,7 +5,7 @@ results: results
 studies: [margin, construction, approximation, regression, curve]  # `curve` runs if you give it a table
 
 margin:
-  run: [pyramids, sphere3, sphere50, ball50, mnist]
+  run: [pyramids, sphere3, sphere50, mnist]
   keep_models: false
   # A wide range of n narrows a slope more cheaply than seeds do, and at these γ the networks stay small even at
   # large n. In d = 50 the sizes start where N is 8, since narrower networks scatter widely.
@@ -13,7 +13,7 @@ margin:
     pyramids:  # here the theorem's rate is tight. It runs under the protocols `paper` and `thorough`
       kind: pyramids
       gammas: [2, 4]
-      sizes: [500, 1000, 2000, 4000, 8000]
+      sizes: [500, 1000, 2000, 4000]
       seeds: 4
     sphere3:
       kind: sphere
@@ -27,7 +27,7 @@ margin:
       gammas: [3.367, 5.0]
       sizes: [1005, 2993, 14737, 56412]
       seeds: 5
-    ball50:
+    ball50:  # not in `run`
       kind: ball
       dim: 50
       gammas: [3.367, 5.0]

@@ -1,6 +1,7 @@
 """The points of a measured curve, and the straight line through their logarithms."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import scipy  # loads each submodule on first use
@@ -10,6 +11,10 @@ from relurates.base.errors import InputError
 from relurates.curves.resolution import effective_errors, log_variance, with_half_an_error
 
 MAX_GROUPS = 20
+# The worst of a thousand networks on known boundaries lie so many standard deviations above the usual log risk.
+BAD_FIT = 8
+# Between two standard normal numbers.
+MEDIAN_GAP = 0.954
 
 
 @dataclass(frozen=True)
@@ -65,15 +70,33 @@ class Points:
         deviation = np.where(is_zero, 0, self.error / mean - 1)
         return Curve(np.log(self.size), np.log(mean) + deviation, is_zero)
 
+    def bad_fit_reach(self) -> float:
+        """How far the slope of the mean would move if one more seed, at any one size, were a rare bad fit.
+
+        A few seeds may hold none of those, and then their scatter says nothing of them.
+        """
+        sizes, counts = np.unique(self.size, return_counts=True)
+        curve = self.logs()
+        gaps = [abs(a - b) for size in sizes for a, b in combinations(curve.y[self.size == size][:MAX_GROUPS], 2)]
+        if len(sizes) < 2 or not gaps:
+            return 0.0
+        scatter = np.median(gaps) / MEDIAN_GAP
+        rises = np.logaddexp(np.log(counts), BAD_FIT * scatter) - np.log(counts + 1)
+        return float(np.abs(self.influences() * rises).max())
+
+    def influences(self) -> np.ndarray:
+        """How the slope changes with the height of all points of each size."""
+        sizes, counts = np.unique(self.size, return_counts=True)
+        x = np.log(self.size)
+        return counts * (np.log(sizes) - x.mean()) / (len(x) * x.var())
+
     def test_variance(self) -> float:
         """The variance that one seed's test points give the slope, if its sizes err on unrelated points."""
         sizes, index, counts = np.unique(self.size, return_inverse=True, return_counts=True)
         if len(sizes) < 2 or not self.standard_error.any():
             return 0.0
         variances = np.bincount(index, log_variance(effective_errors(self.error, self.standard_error))) / counts
-        x = np.log(self.size)
-        influence = counts * (np.log(sizes) - x.mean()) / (len(x) * x.var())
-        return float(influence**2 @ variances)
+        return float(self.influences() ** 2 @ variances)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Fit a power law to measured errors and judge its slope against a theorem's."""
 
+import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -73,7 +74,8 @@ def fit_rate(
             the logarithm of a few errors is biased low.
         test_fraction: The share of one data set that each seed tests on. The interval then takes in the sampling
             error of the data set itself, which all seeds share.
-        of_mean: Follow the mean over seeds, and not the geometric mean.
+        of_mean: Follow the mean over seeds, and not the geometric mean. The interval then allows for a rare bad
+            fit that no seed has shown.
 
     Returns:
         The line, with the 95% interval of its `slope` from `slope_low` to `slope_high`.
@@ -93,7 +95,8 @@ def fit_rate(
     else:
         freedom = np.sum(~curve.censored) - 2
     of_seeds = students_reach(freedom) * slope_se
-    reach = float(np.hypot(of_seeds, data_set_reach(points, test_fraction)))
+    of_bad_fits = points.bad_fit_reach() if of_mean else 0
+    reach = math.hypot(of_seeds, data_set_reach(points, test_fraction)) + of_bad_fits
     return Rate(slope, slope - reach, slope + reach, intercept, **counts)
 
 

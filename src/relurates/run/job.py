@@ -70,7 +70,7 @@ class Job:
 
     def margin_data(self, seeds: int | None = None) -> list[Source]:
         """The margin study's problems, once the data of so many seeds can be read. Unset, that of all."""
-        sources = self.planned_run("margin", "margin/margins.csv").sources()
+        sources = self.planned_run("margin", "margin/margins.csv").sources("margin")
         files = [file for source in sources for file in source.measured_files(seeds)]
         wait_for_files([file.path for file in files], self.latency)
         return sources

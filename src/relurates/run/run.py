@@ -61,8 +61,8 @@ class Run:
                 source.keep_facts()
 
     def sources(self, study: str | None = None) -> list[Source]:
-        """Those with data to prepare: of one study, or of all."""
-        return [source for source in self.all_sources if source.problem.stages and study in (None, source.study)]
+        """The problems of one study, or of all."""
+        return [source for source in self.all_sources if study in (None, source.study)]
 
     @cached_property
     def all_sources(self) -> list[Source]:
