@@ -109,7 +109,22 @@ def test_the_slope_of_the_mean_follows_the_mean_and_its_interval_covers():
         rate = fit_rate(size, error, seed, of_mean=True)
         covered.append(rate.slope_low <= -0.8 <= rate.slope_high)
     assert rate.slope == pytest.approx(np.polyfit(np.log(SIZES), np.log(error.reshape(12, -1).mean(0)), 1)[0])
-    assert 0.9 < np.mean(covered) < 0.98
+    assert np.mean(covered) > 0.95
+
+
+@pytest.mark.parametrize("seeds", [3, 8])
+def test_the_means_interval_covers_when_the_seeds_miss_a_rare_bad_fit(seeds):
+    """At the smallest size, one fit in twenty is 60 times worse. Leaving out seeds alone covers about half the time."""
+    rng = np.random.default_rng(0)
+    size = np.tile(SIZES, seeds)
+    truth = np.polyfit(np.log(SIZES), np.log(SIZES**-0.7 * np.where(SIZES == 499, 0.95 + 0.05 * 60, 1)), 1)[0]
+    covered = []
+    for _ in range(150):
+        is_bad = (size == 499) & (rng.random(len(size)) < 0.05)
+        error = size**-0.7 * np.exp(0.5 * rng.normal(size=len(size))) * np.where(is_bad, 60, 1)
+        rate = fit_rate(size, error, np.repeat(range(seeds), len(SIZES)), of_mean=True)
+        covered.append(rate.slope_low <= truth <= rate.slope_high)
+    assert np.mean(covered) > 0.95
 
 
 @pytest.mark.parametrize("is_independent", [True, False])

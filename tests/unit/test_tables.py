@@ -8,7 +8,9 @@ import pytest
 from scipy import stats
 
 from relurates.curves.margin_exponent import MarginExponent
+from relurates.curves.rate import fit_rate
 from relurates.curves.scale import Scale
+from relurates.curves.shape import Shape
 from relurates.problems.classification import ClassificationProblem
 from relurates.studies.learning.analysis import Analysis
 from relurates.studies.margin import tables as margin
@@ -26,24 +28,27 @@ def analysis(independent):
     return Analysis(scale=Scale("error", worst=1), test_fractions={"p": 0}, correlated=correlated, target_risks=[0.02])
 
 
-def margin_tables(independent, gamma=2.0, changes=None, noisy=()):
-    rows = [
-        {"n": n, "seed": seed, "risk": 5 * n**slope} for (seed, slope), n in itertools.product(enumerate(SLOPES), SIZES)
-    ]
+def margin_tables(independent, gamma=2.0, changes=None, law=None, sizes=SIZES, bound=np.nan, **known):
+    """`law` gives the risk from n and the seed's own slope, and `known` the columns of margins.csv."""
+    law = law or (lambda n, slope: 5 * n**slope)
+    grid = itertools.product(enumerate(SLOPES), sizes)
+    rows = [{"n": n, "seed": seed, "risk": law(n, slope)} for (seed, slope), n in grid]
     curve = {"problem": "p", "dim": 3, "gamma": gamma}
     cells = pd.DataFrame(rows).assign(**curve, variant="v", status="converged", risk_limit=np.nan, train_error=0.0)
     cells = cells.assign(one_class=False, risk_se=0.0)
     for (row, column), value in (changes or {}).items():
         cells.loc[row, column] = value
-    made = dict(margin.cell_tables(cells, {"yardsticks": [], "facts": {}}, []))
     measured = {"margin_exponent": 6.0, "kind": "k", "fitted_within": 1, "distance": "exact", "proxy_error": np.nan}
-    margins = pd.DataFrame([curve | measured])
-    return dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, noisy, analysis(independent)))
+    declared = {"bayes_risk": 0, "true_exponent": np.nan, "theoretical_slope": np.nan}
+    margins = pd.DataFrame([curve | measured | declared | known])
+    bounds = pd.DataFrame({"problem": "p", "gamma": gamma, "n": sizes, "lower_bound": bound})
+    made = dict(margin.cell_tables(cells, {"yardsticks": [], "facts": {}}, [], margins, bounds))
+    return made | dict(margin.rate_tables(made["cells.csv"], made["yardsticks.csv"], margins, analysis(independent)))
 
 
 def test_only_problems_with_a_known_boundary_have_independent_cells():
     kinds = ClassificationProblem.kinds()
-    assert {kind for kind in kinds if kinds[kind].independent_cells} == {"sphere", "ball", "horizon"}
+    assert {kind for kind in kinds if kinds[kind].independent_cells} == {"sphere", "ball", "horizon", "pyramids"}
 
 
 def test_cells_that_share_a_seeds_data_get_students_interval_over_the_seeds():
@@ -61,11 +66,19 @@ def test_independent_cells_get_welchs_interval():
     assert (rate.slope_low, rate.slope_high) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("gamma", "theory"), [(2.0, -0.5), (0.0, -0.75)])
-def test_the_bounds_and_counts_of_a_margin_curve(gamma, theory):
+@pytest.mark.parametrize(
+    ("known", "theory"),
+    [
+        ({}, -0.75),
+        ({"margin_exponent": np.nan}, -0.5),
+        ({"true_exponent": 3}, -0.6),
+        ({"true_exponent": 3, "theoretical_slope": -1}, -1),
+    ],
+)
+def test_the_bounds_and_counts_of_a_margin_curve(known, theory):
     changes = {(0, "train_error"): 0.01, (1, "train_error"): 0.009, (2, "status"): "skipped", (2, "risk"): np.nan}
-    [rate] = margin_tables([], gamma, changes)["rates.csv"].itertuples()
-    assert (rate.theory, rate.theory_measured) == (theory, -0.75)
+    [rate] = margin_tables([], 2.0, changes, **known)["rates.csv"].itertuples()
+    assert (rate.theory, rate.theory_nominal) == (theory, -0.5)
     assert (rate.points, rate.failed_fits, rate.skipped, rate.missing) == (11, 1, 1, 0)
 
 
@@ -74,9 +87,53 @@ def test_the_needed_size_is_that_of_the_mean_curve():
     assert np.mean(5 * sizes["n"][0] ** SLOPES) == pytest.approx(0.02, rel=0.01)
 
 
-def test_noisy_labels_get_no_verdict():
-    [rate] = margin_tables([], noisy=["p"])["rates.csv"].itertuples()
-    assert rate.verdict == "not_applicable"
+def test_with_noisy_labels_the_slope_is_that_of_the_excess_risk():
+    tables = margin_tables([], law=lambda n, slope: 0.1 + n**slope, bayes_risk=0.1)
+    [rate] = tables["rates.csv"].itertuples()
+    assert (rate.slope, rate.verdict) == (pytest.approx(SLOPES.mean()), "not_applicable")
+    assert tables["cells.csv"]["excess_risk"][0] == pytest.approx(100**-0.9)
+
+
+@pytest.mark.parametrize(
+    ("law", "verdict"),
+    [
+        (lambda n: n**-0.5 * (1 + np.log(n)) / 10, "consistent"),
+        (lambda n: n**-0.3, "shallower"),
+        (lambda n: n**-0.6, "steeper"),
+        (lambda n: 0.01 + 100 * n**-2, "plateau"),
+        (lambda n: n**-0.5 / 10 + 1e4 * n**-2.5, "bends"),
+    ],
+)
+def test_the_verdict_allows_for_the_log_factor_and_for_the_curves_shape(law, verdict):
+    sizes = 100 * 4 ** np.arange(5)
+    tables = margin_tables(
+        [], law=lambda n, slope: law(float(n)) * n ** ((slope + 1) / 100), sizes=sizes, true_exponent=2
+    )
+    [rate] = tables["rates.csv"].itertuples()
+    assert rate.verdict == verdict
+    tail = np.polyfit(np.log(sizes[2:]), np.log(law(sizes[2:].astype(float))), 1)[0]
+    assert (rate.tail_from, rate.tail_slope) == (1600, pytest.approx(tail, abs=1e-3))
+
+
+def test_a_straight_curve_seldom_loses_its_verdict():
+    rng = np.random.default_rng(0)
+    curve = pd.DataFrame({"n": np.tile(100 * 3 ** np.arange(5), 4)})
+    lost = []
+    for _ in range(150):
+        curve["risk"] = curve["n"] ** -0.5 * np.exp(0.5 * rng.normal(size=20))
+        shape = Shape.of(curve, lambda part: fit_rate(part["n"], part["risk"]))
+        lost.append(shape.bends or shape.is_flat(-0.5))
+    assert np.mean(lost) < 0.04
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(np.nan, "unfitted"), (0.01, "unfitted"), (0.03, "inconclusive")])
+def test_a_fit_has_failed_unless_it_errs_less_than_the_lower_bound(bound, verdict):
+    changes = {(row, "train_error"): 0.02 for row in range(7)}
+    tables = margin_tables([], changes=changes, bound=bound)
+    [rate] = tables["rates.csv"].itertuples()
+    assert rate.verdict == verdict
+    assert rate.over_bound_most == pytest.approx(np.mean(5 * 100**SLOPES) / bound, nan_ok=True)
+    assert list(tables["curves.csv"]["lower_bound"]) == pytest.approx([bound] * 4, nan_ok=True)
 
 
 @pytest.mark.parametrize(("exponents", "reach"), [([2.0], 0.5), ([1.99, 2.0, 2.01], 0.5), ([1.6, 2.0, 2.4], 0.99365)])

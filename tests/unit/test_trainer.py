@@ -12,12 +12,16 @@ import keras
 import numpy as np
 import pytest
 
+from relurates.learners.network import NetworkLearner
+from relurates.learners.network_start import first_network
+from relurates.networks.activations import ACTIVATIONS
 from relurates.networks.dense import Network
+from relurates.problems.problem import Sample
 from relurates.training.checkpoint import Checkpoint
 from relurates.training.dense import Start, fit_networks, in_tensorflow
 from relurates.training.losses import objective_for
 from relurates.training.program import run_epochs
-from relurates.training.settings import Optimiser
+from relurates.training.settings import Architecture, Optimiser
 from relurates.training.trainer import shuffles
 
 HIDDEN = (9, 6, 3)
@@ -82,6 +86,51 @@ def test_weights_and_stopping_epoch_match_keras(loss, dim, optimiser, status):
     theirs = flat(Network(model.get_weights()[::2], model.get_weights()[1::2]))
     moved = np.abs(theirs - flat(drawn.network())).max()
     assert np.abs(flat(network) - theirs).max() < 1e-3 * moved
+
+
+@pytest.mark.parametrize("activation", sorted(ACTIVATIONS))
+def test_each_activation_trains_as_in_keras_under_sgd_with_a_falling_rate(activation):
+    drawn = sample(2)
+    orders = list(itertools.islice(drawn.orders, 4))
+
+    def start():
+        return replace(drawn.network(), activation=activation)
+
+    optimiser = Optimiser(optimiser="sgd", momentum=0.8, learning_rate=0.2, schedule="cosine", max_epochs=4, patience=4)
+    objective = objective_for("logistic", 2, activation)
+    [(network, _)] = fit_networks([replace(drawn, network=start, orders=iter(orders))], objective, optimiser)
+
+    model = start().to_keras()
+    sgd = keras.optimizers.SGD(keras.optimizers.schedules.CosineDecay(0.2, 12), momentum=0.8)
+    model.compile(sgd, keras.losses.BinaryCrossentropy(from_logits=True), run_eagerly=True)
+    for batch in batches(drawn, orders):
+        model.train_on_batch(*batch)
+    theirs = flat(Network(model.get_weights()[::2], model.get_weights()[1::2]))
+    assert np.abs(flat(network) - theirs).max() < 1e-3 * np.abs(theirs - flat(start())).max()
+    for evaluate in (network, in_tensorflow(network)):
+        assert evaluate(drawn.x) == pytest.approx(np.ravel(model(drawn.x)), abs=1e-4)
+
+
+@pytest.mark.parametrize(("standardise", "units"), [(True, [1e3, 1e-3, 1, 5]), ("jointly", 50)])
+def test_a_standardised_network_does_not_depend_on_the_inputs_units(tmp_path, standardise, units):
+    drawn = sample(3)
+    drawn.x[:, 3] = 0.3
+    network = {"standardise": standardise, "start": "sample", "width_scale": 3, "width_exponent": 0}
+    learner = NetworkLearner(network=network, training={"learning_rate": 1e-2, "max_epochs": 8, "patience": 8})
+    logits = []
+    for x in (drawn.x, ((drawn.x - 2) * units).astype(np.float32)):
+        [fitted] = learner.fit_stack([Sample(x, drawn.y, 0, (0,))], [Checkpoint(tmp_path / "own.npz", np.inf)])
+        logits.append(fitted.predict(x))
+    assert logits[0].std() > 0.3 and logits[1] == pytest.approx(logits[0], abs=0.02)
+
+
+def test_a_start_from_the_sample_puts_each_kink_through_a_point():
+    x = sample(4).x
+    network = first_network((4, *HIDDEN, 1), Architecture(start="sample"), x, (0,))
+    for weights, bias in zip(network.weights[:-1], network.biases[:-1], strict=True):
+        sums = x @ weights + bias
+        assert sums.std(axis=0) == pytest.approx(1, rel=1e-4) and np.abs(sums).min(axis=0).max() < 1e-5
+        x = np.maximum(sums, 0)
 
 
 def test_a_softmax_with_a_penalty_stopped_on_held_out_rows_matches_keras():
