@@ -115,7 +115,7 @@ def test_each_activation_trains_as_in_keras_under_sgd_with_a_falling_rate(activa
 def test_a_standardised_network_does_not_depend_on_the_inputs_units(tmp_path, standardise, units):
     drawn = sample(3)
     drawn.x[:, 3] = 0.3
-    network = {"standardise": standardise, "start": "sample", "width_scale": 3, "width_exponent": 0}
+    network = {"standardise": standardise, "width_scale": 8, "width_exponent": 0}
     learner = NetworkLearner(network=network, training={"learning_rate": 1e-2, "max_epochs": 8, "patience": 8})
     logits = []
     for x in (drawn.x, ((drawn.x - 2) * units).astype(np.float32)):
