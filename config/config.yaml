@@ -51,10 +51,10 @@ approximation:
 
 regression:
   models: [shallow, norm_constrained, cnn, kernel_ridge]
-  targets: [holder, variation]
+  targets: [bumps, holder, variation]
   dims: [1, 2]
   alphas: [0.5, 1.5]
-  sizes: [128, 256, 512, 1024, 2048]
+  sizes: [128, 256, 512, 2048]  # 1024 would add a quarter to the time, and little to the slopes
   seeds: 3
-  variation_seed_factor: 5
+  variation_seed_factor: 2
   noise: 0.1

@@ -37,7 +37,7 @@ approximation:
   cnn: {dims: 1, widths: 32}
 
 regression:
-  targets: [holder, variation, zero]
+  targets: [holder, bumps, variation, zero]
   yardsticks: []
   dims: 1
   alphas: 1.5

@@ -155,6 +155,7 @@ def test_the_regression_rates_compare_each_model_with_kernel_ridge_on_the_same_s
         risk = factor * (1 + seed) / n
         rows.append(curve | {"model": model, "n": n, "seed": seed, "risk": risk, "certified": seed == 0 and n > 100})
     cells = pd.DataFrame(rows).assign(status="fitted", problem="p", variant=lambda cells: cells["model"], risk_se=0.0)
+    cells["lower_bound"] = np.nan
     parts = cells.query("seed == 0")[[*CURVE, "n"]].assign(squared_bias=1.0, variance=lambda parts: parts["n"] / 200)
     theories = [curve | {"model": "cnn", "theory": -1 / 3}, curve | {"model": "kernel_ridge", "theory": -0.5}]
     rates = dict(regression.rate_tables(cells, cells[:0], parts, theories, analysis(True)))["rates.csv"]

@@ -46,10 +46,27 @@ rule fit_cell:
         "../scripts/train_cell.py"
 
 
+rule regression_floors:
+    """Bound every estimator's risk from below, on each sample of the `bumps` targets."""
+    output:
+        f"{OUTPUT}/regression/floors.csv",
+    log:
+        f"{LOGS}/regression/regression_floors.log",
+    localrule: True
+    conda:
+        ENV
+    params:
+        version=RUN.versions["regression"],
+        code=code_of("regression_floors"),
+    script:
+        "../scripts/regression_floors.py"
+
+
 rule regression_cells:
     """Gather the cells' result files."""
     input:
         finished_cells("regression"),
+        floors=f"{OUTPUT}/regression/floors.csv" if REGRESSION.has_floors else [],
     output:
         tables("regression", "cells.csv", "bias_variance.csv"),
         f"{OUTPUT}/regression/yardsticks.csv",

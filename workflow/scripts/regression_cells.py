@@ -8,4 +8,4 @@ from relurates.studies.regression.tables import cell_tables
 with started() as job:
     cells = job.cells("regression")
     rows = job.gather("regression", cells)
-    job.save("regression", cell_tables(rows, describe(cells)))
+    job.save("regression", cell_tables(rows, describe(cells), **job.tables))

@@ -14,5 +14,6 @@ def target_name(smoothness: float | None) -> str:
 
 
 def target_title(dim: int, target: str, smoothness: float | None, power: int = 1) -> str:
-    name = rf"$h = 0$, sized for $\alpha = {smoothness:g}$" if target == "zero" else target_name(smoothness)
+    words = {"zero": "$h = 0$, sized for", "bumps": "bumps"}.get(target)
+    name = rf"{words} $\alpha = {smoothness:g}$" if words else target_name(smoothness)
     return f"$d = {dim}$, {name}" + (f", $k = {power}$" if target == "variation" and power > 1 else "")

@@ -8,6 +8,7 @@ import numpy as np
 
 from relurates.base.seeding import generator
 from relurates.functions.points import ball_points
+from relurates.functions.spline_bumps import SplineBumps
 from relurates.functions.targets import Function, Weierstrass, variation_target
 from relurates.problems.problem import Facts, Population, Predictor, Problem, Sample, Workload
 
@@ -16,7 +17,10 @@ KEPT_ERRORS = 1024
 
 
 class Target(Problem):
-    """One function of a class. An `alpha` of None is the variation space of ReLU^`power`."""
+    """One function of a class, or for `bumps` one for each seed.
+
+    An `alpha` of None is the variation space of ReLU^`power`.
+    """
 
     kind: str = "target"
     independent_cells = True
@@ -36,7 +40,19 @@ class Target(Problem):
         power = f"_k{self.power}" if self.alpha is None and self.power > 1 else ""
         return f"{self.target}{self.alpha or ''}_d{self.dim}{power}"
 
-    def function(self) -> Function:
+    @property
+    def prior(self) -> SplineBumps:
+        """From which a `bumps` target is drawn."""
+        assert self.alpha
+        return SplineBumps(self.dim, self.alpha)
+
+    def function_seed(self, seed: int) -> int | None:
+        """The seed of the function that this seed learns, or None if all seeds learn the same."""
+        return seed if self.target == "bumps" else None
+
+    def function(self, seed: int | None = None) -> Function:
+        if self.target == "bumps":
+            return self.prior.draw(generator("regression bumps", self.dim, self.target_seed, seed or 0))
         rng = generator("regression target", self.dim, self.target_seed)
         if self.target == "zero":
             return lambda x: np.zeros(len(x))
@@ -58,18 +74,24 @@ class Target(Problem):
         return NoisyTarget(self, seed)
 
 
+def common_test_points(problem: Target) -> np.ndarray:
+    """The points on which all of a target's cells are tested."""
+    return ball_points(problem.test_size, problem.dim, generator("regression test", problem.dim))
+
+
 @lru_cache(maxsize=2)
-def common_test_set(problem: Target) -> tuple[np.ndarray, np.ndarray]:
-    """The points on which all of a target's cells are tested, and its values there."""
-    points = ball_points(problem.test_size, problem.dim, generator("regression test", problem.dim))
-    return points, problem.function()(points)
+def common_test_set(problem: Target, function_seed: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """Those points, and the function's values there."""
+    points = common_test_points(problem)
+    return points, problem.function(function_seed)(points)
 
 
 class NoisyTarget(Population):
     def __init__(self, problem: Target, seed: int) -> None:
         self.problem = problem
         self.seed = seed
-        self.function = problem.function()
+        self.function_seed = problem.function_seed(seed)
+        self.function = problem.function(self.function_seed)
 
     def sample(self, size: int) -> Sample:
         axes = (self.problem.dim, size, self.seed)
@@ -80,14 +102,16 @@ class NoisyTarget(Population):
 
     def measure(self, predict: Predictor, sample: Sample) -> dict[str, Any]:
         """The `risk` is the excess risk: the mean squared distance from the function itself."""
-        fresh, truth = common_test_set(self.problem)
+        fresh, truth = common_test_set(self.problem, self.function_seed)
         errors = predict(fresh.copy()) - truth
         risk = float(np.mean(errors**2))
         train_loss = float(np.mean((predict(sample.x) - sample.y) ** 2))
-        return {
+        columns: dict[str, Any] = {
             "train_loss": train_loss,
             "risk": risk,
             "risk_se": float(np.std(errors**2) / np.sqrt(len(errors))),
             "generalisation_gap": risk + self.problem.noise**2 - train_loss,
-            "errors": [float(f"{error:.4g}") for error in errors[:KEPT_ERRORS]],
         }
+        if self.function_seed is None:  # a bias is that of many samples of one function
+            columns["errors"] = [float(f"{error:.4g}") for error in errors[:KEPT_ERRORS]]
+        return columns

@@ -18,7 +18,10 @@ Draw = Callable[[Axes, pd.DataFrame, ColorType, str], None]
 
 def draw(cells: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame) -> Iterator[tuple[str, Figure]]:
     cells = cells.merge(rates[[*CURVE, "theory"]])
-    parts = cells.drop_duplicates([*CURVE, "n"]).merge(bias_variance.astype(cells[[*CURVE, "n"]].dtypes), "left")
+    points = cells.drop_duplicates([*CURVE, "n"])
+    if (has_one_function := points["target"] != "bumps").any():
+        points = points[has_one_function]
+    parts = points.merge(bias_variance.astype(cells[[*CURVE, "n"]].dtypes), "left")
     styles = {"the theorem's slope": "--"}
     yield "risk_vs_n", mark_incomplete(by_target(cells, draw_risk, "excess risk", styles), cells)
     styles = {"squared bias": "o-", "variance": "s:"}
@@ -31,6 +34,10 @@ def draw(cells: pd.DataFrame, rates: pd.DataFrame, bias_variance: pd.DataFrame) 
 
 def draw_risk(axes: Axes, curve: pd.DataFrame, colour: ColorType, name: str) -> None:
     theory = None if name == "kernel ridge" else curve["theory"].iloc[0]
+    means = curve.astype({"risk": float, "lower_bound": float}).groupby("n")[["risk", "lower_bound"]].mean()
+    if means["lower_bound"].notna().any():
+        axes.plot(means["lower_bound"], color="black", linewidth=1.2, label="floor for any estimator")
+        curve = means.reset_index()  # the floor is under the mean, and says nothing of the median
     draw_curve(axes, curve, "n", "risk", colour, name, theory)
 
 

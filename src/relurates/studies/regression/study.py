@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from relurates.base.settings import Axis, Positive, Section, Whole
 from relurates.curves.scale import Scale
+from relurates.functions.spline_bumps import SplineBumps
 from relurates.learners.learner import Learner, Regressor
 from relurates.plots.names import target_title
 from relurates.problems.target import Target
 from relurates.studies.learning.study import LearningStudy
 from relurates.studies.regression.models import Cnn, Model, NormConstrained, Shallow, form_name
+from relurates.studies.study import Tables
 from relurates.sweep.cell import Cell
 from relurates.sweep.learning import LearningCell
 from relurates.sweep.places import Places
@@ -20,7 +22,12 @@ from relurates.sweep.source import Source
 from relurates.theory import limits
 from relurates.theory import sizes as class_sizes
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 CURVE = ["model", "layers", "k", "target", "dim", "alpha"]
+# The most bumps of one level that may cover a point. Each is summed for every point.
+MAX_OVERLAP = 1024
 
 
 def keys_of(section: Section, *names: str) -> dict[str, Any]:
@@ -38,14 +45,14 @@ class Regression(LearningStudy):
     columns = [
         *CURVE,
         *["n", "seed", "status", "width", "neurons", "depth", "train_loss", "start_loss", "norm", "norm_bound"],
-        *["certified", "duality_gap", "risk", "risk_se", "generalisation_gap", "rademacher_bound"],
+        *["certified", "duality_gap", "risk", "risk_se", "lower_bound", "generalisation_gap", "rademacher_bound"],
         *["seconds", "reason", "device", "path", "problem", "variant"],
     ]
 
     models: Axis[Model] = ["shallow", "norm_constrained", "cnn", "kernel_ridge"]
     """The estimators."""
-    targets: Axis[Literal["holder", "variation", "zero"]] = ["holder", "variation"]
-    """The target classes. `zero` is a control: h = 0, with the classes sized for each α."""
+    targets: Axis[Literal["holder", "bumps", "variation", "zero"]] = ["holder", "variation"]
+    """The [target classes](../docs/regression.md#data-and-risk). `bumps` has a known Bayes risk, and is left out in high dimensions. `zero` is a control: h = 0, with the classes sized for each α."""  # noqa: E501
     dims: Axis[Annotated[Whole, Field(ge=1, le=50)]] = [1, 2]
     """Dimensions d."""
     alphas: Axis[Positive] = [0.5, 1.5]
@@ -57,9 +64,9 @@ class Regression(LearningStudy):
     variation_seed_factor: Annotated[Whole, Field(ge=1, le=100)] = 1
     """`variation` targets get this many times the seeds. Their risks scatter most, and their fits are cheap."""
     target_seed: Annotated[Whole, Field(ge=0)] = 0
-    """Chooses the targets, which all seeds share."""
+    """Chooses the targets. All seeds share them, apart from `bumps`."""
     noise: Annotated[float, Field(ge=0, le=100)] = 0.1
-    """Standard deviation V of the Gaussian noise. Hölder targets have a root mean square of about ½."""
+    """Standard deviation V of the Gaussian noise. The root mean square of `holder` is about ½, of `bumps` 0.1."""
     effort: Positive = 1.0
     """Scales the most work that a fit's search for neurons may take. At 1 it reaches about 800 neurons."""
     truncation: Positive = 2.0
@@ -79,6 +86,15 @@ class Regression(LearningStudy):
         return [
             (target, alpha) for target in self.targets for alpha in ([None] if target == "variation" else self.alphas)
         ]
+
+    def dims_of(self, target: str, alpha: float | None) -> list[int]:
+        if target == "bumps" and alpha:
+            return [dim for dim in self.dims if SplineBumps(dim, alpha).overlap <= MAX_OVERLAP]
+        return self.dims
+
+    @property
+    def has_floors(self) -> bool:
+        return any(self.dims_of(target, alpha) for target, alpha in self.classes if target == "bumps")
 
     def forms(self, model: str, alpha: float | None) -> Iterator[tuple[int | None, int, dict[str, Any]]]:
         """Each form of a model that is fitted, as (hidden layers, k, its learner's keys)."""
@@ -108,7 +124,7 @@ class Regression(LearningStudy):
         yardsticks = self.yardstick_learners(Target.usual_yardsticks)
         others: dict[str, Learner] = self.variant_learners("table", self.variants) | yardsticks
         for model, (target, alpha) in product([*self.models, *others], self.classes):
-            for (layers, power, keys), dim in product(self.forms(model, alpha), self.dims):
+            for (layers, power, keys), dim in product(self.forms(model, alpha), self.dims_of(target, alpha)):
                 problem = Target(target=target, dim=dim, alpha=alpha, power=power, **testing)
                 source = Source(self.name, model, problem, problem.inspect(), places)
                 learner = others.get(model) or Regressor.kinds()[model](**keys)
@@ -141,6 +157,16 @@ class Regression(LearningStudy):
         targets = {cell.parameters["problem"]: cell.source.problem for cell in cells}
         return {name: target_title(own.dim, own.target, own.alpha, own.power) for name, own in targets.items()}
 
+    def headline(self, tables: Tables) -> list[str]:
+        from relurates.studies.regression.sentences import distances_from_floor
+
+        return super().headline(tables) + distances_from_floor(tables["rates"])
+
+    def rate_remarks(self, rates: pd.DataFrame) -> dict[str, Any]:
+        from relurates.studies.regression.sentences import floor_remarks
+
+        return floor_remarks(rates)
+
     @model_validator(mode="before")
     @classmethod
     def has_no_tables(cls, values: Any) -> Any:
@@ -157,8 +183,11 @@ class Regression(LearningStudy):
     def within_the_theorems(self) -> Self:
         if taken := self.variants.keys() & set(self.models):
             raise ValueError(f"`{taken.pop()}` is the name of both a variant and one of `models`")
-        for dim, (_, alpha) in product(self.dims, self.classes):
-            self.check_class_sizes(self.sizes[-1], dim, alpha)
+        if not any(self.dims_of(target, alpha) for target, alpha in self.classes):
+            raise ValueError(f"`bumps` needs (⌊α⌋ + 2)^d ≤ {MAX_OVERLAP:,}, so lower `dims` or `alphas`")
+        for target, alpha in self.classes:
+            for dim in self.dims_of(target, alpha):
+                self.check_class_sizes(self.sizes[-1], dim, alpha)
         return self
 
     def check_class_sizes(self, size: int, dim: int, alpha: float | None) -> None:

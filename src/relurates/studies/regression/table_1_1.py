@@ -49,7 +49,9 @@ def entry(rates: pd.DataFrame, latex: bool) -> list[str]:
     return [as_formula(text) if latex else text.replace("-", "−") for text in texts]
 
 
-def target_name(alpha: float, latex: bool) -> str:
+def target_name(target: str, alpha: float, latex: bool) -> str:
+    if target == "bumps":
+        return f"bumps {alpha:g}"
     if latex:
         return rf"$\mathcal{{H}}^{{{alpha:g}}}$" if alpha else r"$\mathcal{F}_\sigma(1)$"
     return f"Hölder {alpha:g}" if alpha else "variation"
@@ -61,9 +63,11 @@ def rows(approximation: pd.DataFrame, regression: pd.DataFrame, latex: bool) -> 
     regression = regression.query("k == 1 and target != 'zero'").fillna({"alpha": 0}).sort_values("layers")
     table = []
     for name, model in MODELS.items():
-        for (dim, _, alpha), learnt in regression[regression["model"] == name].groupby(["dim", "target", "alpha"]):
+        own = regression[regression["model"] == name]
+        for (dim, target, alpha), learnt in own.groupby(["dim", "target", "alpha"]):
             same = approximation[(approximation["dim"] == dim) & (approximation["alpha"] == alpha)]
-            row = [model.typeset if latex else model.plain, str(dim), target_name(alpha, latex)]
+            same = same[:0] if target == "bumps" else same  # the approximation study has no such target
+            row = [model.typeset if latex else model.plain, str(dim), target_name(target, alpha, latex)]
             row += entry(same[same["claim"].isin(model.by_size)], latex)
             row += entry(same[same["claim"].isin(model.by_norm)], latex)
             table.append(row + entry(learnt, latex))

@@ -11,10 +11,13 @@ from relurates.curves.status import count_statuses
 from relurates.studies.learning.analysis import Analysis
 from relurates.studies.learning.panels import curve_tables, panels_of
 from relurates.studies.learning.tables import Named, split_cells
+from relurates.studies.regression.floors import distances, with_floors, with_mean_floors
 from relurates.studies.regression.study import CURVE
 
 
-def cell_tables(cells: pd.DataFrame, description: Mapping[str, Any]) -> Named:
+def cell_tables(cells: pd.DataFrame, description: Mapping[str, Any], floors: pd.DataFrame | None = None) -> Named:
+    if floors is not None:
+        cells = with_floors(cells, floors)
     cells = cells.assign(errors=cells.get("errors"))
     yield from split_cells(cells.drop(columns="errors"), description)
     yield "bias_variance.csv", bias_variance_table(cells[~cells["variant"].isin(description["yardsticks"])])
@@ -41,12 +44,14 @@ def rate_tables(
     analysis: Analysis,
 ) -> Named:
     """`theories` has each curve's columns and its `theory` slope."""
-    yield from curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis))
+    for name, table in curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis)):
+        yield name, with_mean_floors(table, pd.concat([cells, yardsticks])) if name == "curves.csv" else table
     types = cells[CURVE].dtypes
     cells = cells.merge(pd.DataFrame(theories).astype(types), on=CURVE).assign(risk_limit=SMALLEST_RISK)
     rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own
     rates.insert(0, "claim", "risk_vs_n")
-    for columns in (curve_means(cells), bias_shares(bias_variance), count_statuses(cells, CURVE)):
+    others = (distances(cells, CURVE), curve_means(cells), bias_shares(bias_variance), count_statuses(cells, CURVE))
+    for columns in others:
         rates = rates.merge(columns.astype(types), "left", CURVE)
     yield "rates.csv", rates
 
