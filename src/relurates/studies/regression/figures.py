@@ -54,6 +54,13 @@ def draw_gap(axes: Axes, curve: pd.DataFrame, colour: ColorType, name: str) -> N
     axes.plot(curve["n"], curve["rademacher_bound"], "--", color=colour, linewidth=0.8)
 
 
+def let_show_through(axes: Axes, name: str) -> None:
+    """A deeper fit starts from the one of depth 1 and stays near it, so a solid line would hide that one."""
+    for line in axes.lines:
+        if line.get_label() == name:
+            line.set(linestyle=(0, (2, 2)), marker="x", markeredgewidth=0.8)
+
+
 def estimator_name(model: str, layers: float, power: int) -> str:
     name = {"norm_constrained": "norm-constrained", "cnn": "CNN", "kernel_ridge": "kernel ridge"}.get(model, model)
     return name + (f", $L = {layers:g}$" if layers > 1 else "") + (f", $k = {power}$" if power > 1 else "")
@@ -64,12 +71,16 @@ def by_target(cells: pd.DataFrame, draw_one: Draw, label: str, styles: dict[str,
     names = sorted(set(cells["name"]) - {"kernel ridge"}, key=str.lower, reverse=True)
     colours: dict[str, ColorType] = dict(zip(names, sns.color_palette("colorblind", len(names)), strict=True))
     colours["kernel ridge"] = "grey"
-    groups = cells.groupby(["dim", "target", "alpha"], dropna=False)
-    figure, grid = panels(groups.ngroups, columns=min(4, max(2, groups.ngroups // cells["dim"].nunique())))
-    for axes, ((dim, target, alpha), panel) in zip(grid, groups, strict=True):
+    cells["target_power"] = cells["k"].where(cells["target"] == "variation", 1)  # each k has its own such target
+    groups = cells.groupby(["target", "alpha", "target_power", "dim"], dropna=False)
+    columns = 3 if cells["dim"].nunique() % 2 else 2  # so that a column mostly has one d
+    figure, grid = panels(groups.ngroups, columns, height=2)
+    for axes, ((target, alpha, power, dim), panel) in zip(grid, groups, strict=True):
         for name, curve in panel.groupby("name"):
             draw_one(axes, curve, colours[name], name)
-        finish(axes, "training size $n$", label, target_title(dim, target, alpha))
+            if (curve["layers"] > 1).any():
+                let_show_through(axes, name)
+        finish(axes, "training size $n$", label, target_title(dim, target, alpha, power))
     for name, style in styles.items():
         explain(grid[-1], name, style, markersize=3)
     return shared_legend(figure)

@@ -58,7 +58,7 @@ def rate_tables(
 
 def curve_means(cells: pd.DataFrame) -> pd.DataFrame:
     """Each curve's geometric mean of its risk over kernel ridge's on the same sample, and its certified share."""
-    same_sample = ["k", "target", "dim", "alpha", "n", "seed"]
+    same_sample = ["problem", "n", "seed"]
     yardstick = cells.loc[(cells["model"] == "kernel_ridge") & (cells["risk"] > 0), [*same_sample, "risk"]]
     paired = cells.merge(yardstick, "left", same_sample, suffixes=("", "_yardstick"))
     ratio = (paired["risk"] / paired["risk_yardstick"]).where(paired["risk"] > 0)
