@@ -51,7 +51,8 @@ class NormConstrainedLearner(LeastSquares):
         return (workload.dim, self.depth) if self.depth > 1 else None
 
     def cost(self, workload: Workload) -> Cost:
-        per_point = 2e-5 * 60 ** (workload.dim - 1) if workload.dim <= MAX_SEARCH_DIM else 5e-4
+        # From d = 3 on, the search for a certificate ends at its limit on work.
+        per_point = min(2e-5 * 60 ** (workload.dim - 1), 2e-3) if workload.dim <= MAX_SEARCH_DIM else 5e-4
         convex_seconds = self.fits_per_cell * min(60, per_point * workload.size)
         if self.depth == 1:
             return fit_cost(workload, convex_seconds)
