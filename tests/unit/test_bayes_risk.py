@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from project import ROOT
 from scipy import integrate, interpolate, special, stats
 
 from relurates.functions import bayes_risk
@@ -176,3 +177,12 @@ def test_the_tables_and_the_report_give_each_estimators_distance_from_the_floor(
     )
     sentence = study.headline({"rates": made["rates.csv"], "cells": made["cells"]})[-1]
     assert sentence.endswith("2.0 for kernel_ridge, 2.0 for shallow and 3.0 for shallow_k2.")
+
+
+def test_the_findings_distances_are_those_of_their_files():
+    page = (ROOT / "docs/findings-regression.md").read_text().replace("−", "-")
+    rates = pd.concat(pd.read_csv(ROOT / f"docs/findings/regression_{run}/rates.csv") for run in ("default", "wider"))
+    for (dim, alpha), own in rates.query("target == 'bumps' and k == 1 and layers != 2").groupby(["dim", "alpha"]):
+        own = own.set_index("model").loc[["shallow", "norm_constrained", "cnn", "kernel_ridge"]]
+        numbers = [*own.loc["shallow", ["theory", "lower_bound_slope"]], *own["risk_over_lower_bound"]]
+        assert f"| {dim} | {alpha} | {' | '.join(f'{number:.2f}' for number in numbers)} |" in page
