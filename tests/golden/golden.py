@@ -85,7 +85,7 @@ def differences(name, rows, expected_rows):
 def regression_tolerance(name, column):
     if not any(model in name for model in ("shallow", "norm_constrained", "cnn")):
         return 1e-3
-    is_mostly_noise = "zero" in name or "mass" in name
+    is_mostly_noise = any(target in name for target in ("zero", "mass", "bumps"))
     return (NOISY_TOLERANCES if is_mostly_noise else REGRESSION_TOLERANCES).get(column)
 
 

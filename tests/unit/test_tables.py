@@ -92,6 +92,9 @@ def test_with_noisy_labels_the_slope_is_that_of_the_excess_risk():
     [rate] = tables["rates.csv"].itertuples()
     assert (rate.slope, rate.verdict) == (pytest.approx(SLOPES.mean()), "not_applicable")
     assert tables["cells.csv"]["excess_risk"][0] == pytest.approx(100**-0.9)
+    assert tables["forecasts.csv"]["risk_low"].min() > 0.1 == pytest.approx(tables["curves.csv"]["lower_bound"][0])
+    [needed] = tables["sample_sizes.csv"].itertuples()
+    assert (needed.answer, needed.reason) == ("unlikely", "no learner gets below the Bayes risk of 0.1")
 
 
 @pytest.mark.parametrize(
@@ -122,7 +125,7 @@ def test_a_straight_curve_seldom_loses_its_verdict():
     for _ in range(150):
         curve["risk"] = curve["n"] ** -0.5 * np.exp(0.5 * rng.normal(size=20))
         shape = Shape.of(curve, lambda part: fit_rate(part["n"], part["risk"]))
-        lost.append(shape.bends or shape.is_flat(-0.5))
+        lost.append(bool(shape.objection(-0.5)))
     assert np.mean(lost) < 0.04
 
 
@@ -132,7 +135,7 @@ def test_a_fit_has_failed_unless_it_errs_less_than_the_lower_bound(bound, verdic
     tables = margin_tables([], changes=changes, bound=bound)
     [rate] = tables["rates.csv"].itertuples()
     assert rate.verdict == verdict
-    assert rate.over_bound_most == pytest.approx(np.mean(5 * 100**SLOPES) / bound, nan_ok=True)
+    assert rate.most_over_lower_bound == pytest.approx(np.mean(5 * 100**SLOPES) / bound, nan_ok=True)
     assert list(tables["curves.csv"]["lower_bound"]) == pytest.approx([bound] * 4, nan_ok=True)
 
 
@@ -161,6 +164,7 @@ def test_the_regression_rates_compare_each_model_with_kernel_ridge_on_the_same_s
     rates = dict(regression.rate_tables(cells, cells[:0], parts, theories, analysis(True)))["rates.csv"]
     cnn = rates.set_index("model").loc["cnn"]
     columns = ["slope", "theory", "risk_over_kernel_ridge", "certified_share", "bias_share"]
+    assert (cnn["tail_slope"], cnn["tail_from"]) == (pytest.approx(-1), 200)
     assert list(cnn[columns]) == pytest.approx([-1, -1 / 3, 3, 3 / 8, 1 / 5])
 
 

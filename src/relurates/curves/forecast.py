@@ -52,6 +52,10 @@ class Forecast:
             wider = median * np.exp(np.sign(scores) * distance)
         return Forecast(self.at, np.where(median > 0, wider, self.quantiles))
 
+    def raised(self, level: float) -> Forecast:
+        """From a forecast of the error above this level."""
+        return Forecast(self.at, self.quantiles + level)
+
     def chance(self, target: float) -> Any:
         """The probability that the mean error is at most `target` at each size, from 0.005 to 0.995."""
         scores = scipy.special.ndtri(LEVELS)

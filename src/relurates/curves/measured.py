@@ -66,7 +66,8 @@ class MeasuredCurves:
         if self.scale.is_two_sided:
             table = with_signed_scores(table, self.cells, self.scale, self.test_fraction)
         if "lower_bound" in self.cells:
-            table["lower_bound"] = self.cells.groupby(POINT, sort=False)["lower_bound"].first().array
+            bounds = self.cells.astype({"lower_bound": float}).groupby(POINT, sort=False)["lower_bound"]
+            table["lower_bound"] = bounds.mean().array
         if "train_rows" in self.cells:
             rows = self.cells.astype({"train_rows": float}).groupby(POINT, sort=False)["train_rows"].mean()
             table["rows"] = rows.round().astype("Int64" if rows.hasnans else int).array
@@ -118,7 +119,7 @@ class MeasuredCurves:
     def backtest(self) -> pd.DataFrame:
         """backtest.csv: how each curve's largest size is forecast from its smaller ones."""
         rows = [
-            {"variant": variant} | backtest(curve["n"], curve["risk"], curve["seed"])
+            {"variant": variant} | backtest(curve["n"], curve["risk"], curve["seed"], self.bayes_risk)
             for variant, curve in self.learners.items()
         ]
         return self.labelled(pd.DataFrame(rows, columns=prospects.BACKTEST_COLUMNS))
@@ -173,9 +174,15 @@ class MeasuredCurves:
     def outlooks(self) -> dict[str, Outlook]:
         outlooks = {}
         for variant, curve in self.learners.items():
-            outlook = prospects.outlook_of(curve, self.test_fraction, self.has_origins)
+            outlook = prospects.outlook_of(curve, self.test_fraction, self.has_origins, self.bayes_risk)
             outlooks[variant] = replace(outlook, is_withheld=variant in self.withheld)
         return outlooks
+
+    @cached_property
+    def bayes_risk(self) -> float:
+        """0 unless the cells say how much of their risk is `excess_risk`."""
+        risks = self.cells.reindex(columns=["risk", "excess_risk"]).astype(float)
+        return round(float(np.nan_to_num((risks["risk"] - risks["excess_risk"]).mean())), 12)
 
     @property
     def has_origins(self) -> bool:

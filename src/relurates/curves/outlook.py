@@ -49,6 +49,7 @@ class Outlook:
     limits: np.ndarray
     expected: Callable[[np.ndarray], Forecast]
     is_withheld: bool = False  # then nothing is said beyond the largest size
+    bayes_risk: float = 0  # if that is known, only the risk above it is forecast
 
     @classmethod
     def of(
@@ -58,6 +59,7 @@ class Outlook:
         seed: ArrayLike | None = None,
         limit: ArrayLike | None = None,
         relative_error: float = 0,
+        bayes_risk: float = 0,
     ) -> Self:
         all_sizes, risks, _ = checked(size, risk, seed)
         sizes, index, counts = np.unique(all_sizes, return_inverse=True, return_counts=True)
@@ -65,7 +67,12 @@ class Outlook:
         own_limits = np.broadcast_to(np.asarray(0 if limit is None else limit, float), np.shape(risk))
         own_limits = np.nan_to_num(own_limits[~np.isnan(np.asarray(risk, float))])
         limits = np.where(means > 0, means, np.bincount(index, own_limits) / counts)
-        return cls(sizes, means, limits, lambda at: forecast(size, risk, at, seed, limit).widened(relative_error))
+        excess = np.maximum(np.asarray(risk, float) - bayes_risk, 0)
+
+        def expected(at: np.ndarray) -> Forecast:
+            return forecast(size, excess, at, seed, limit).widened(relative_error).raised(bayes_risk)
+
+        return cls(sizes, means, limits, expected, bayes_risk=bayes_risk)
 
     @cached_property
     def path(self) -> Forecast:
@@ -103,6 +110,9 @@ class Outlook:
             raise InputError(f"the target risk must be positive, not {target}")
         if not len(self.sizes):
             return NeededSize(reason="no risk was measured")
+        if target <= self.bayes_risk:
+            reason = f"no learner gets below the Bayes risk of {self.bayes_risk:.3g}"
+            return NeededSize(np.inf, np.inf, np.inf, True, "unlikely", reason)
         heights = np.append(self.limits, self.path.estimate[len(self.sizes) :])
         earliest = first_reach(self.path.at, self.path.low, target)
         latest = first_reach(self.path.at, np.maximum(self.path.high, heights), target)
@@ -169,7 +179,7 @@ def needed_size(
     return Outlook.of(size, risk, seed, limit).needed(target)
 
 
-def backtest(size: ArrayLike, risk: ArrayLike, seed: ArrayLike) -> dict[str, Any]:
+def backtest(size: ArrayLike, risk: ArrayLike, seed: ArrayLike, bayes_risk: float = 0) -> dict[str, Any]:
     """Hide all sizes above an eighth of the largest, and forecast its mean risk from the others.
 
     A short curve keeps its three smallest sizes. It has no test if that leaves less than a doubling, or no error.
@@ -183,7 +193,7 @@ def backtest(size: ArrayLike, risk: ArrayLike, seed: ArrayLike) -> dict[str, Any
     hidden_risk = risks[n == sizes[-1]].mean()
     if sizes[-1] < 1.99 * last_seen or not hidden_risk or not risks[is_seen].any():
         return {}
-    expected = forecast(n[is_seen], risks[is_seen], sizes[-1], seeds[is_seen])
+    expected = Outlook.of(n[is_seen], risks[is_seen], seeds[is_seen], bayes_risk=bayes_risk).expected(sizes[-1])
     return {
         "seen_n": last_seen,
         "hidden_n": sizes[-1],

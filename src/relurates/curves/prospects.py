@@ -25,7 +25,7 @@ SIZE_COLUMNS = [
 BACKTEST_COLUMNS = ["variant", "seen_n", "hidden_n", "hidden_risk", "risk", "risk_low", "risk_high", "width", "covered"]
 
 
-def outlook_of(curve: pd.DataFrame, test_fraction: float, has_origins: bool = False) -> Outlook:
+def outlook_of(curve: pd.DataFrame, test_fraction: float, has_origins: bool = False, bayes_risk: float = 0) -> Outlook:
     """Seeds share a data set's own sampling error, which `curves.comparison` explains. It widens the forecast."""
     last = curve[curve["n"] == curve["n"].max()]
     test_variance = (last["risk_se"].astype(float).fillna(0) ** 2).mean()
@@ -33,7 +33,7 @@ def outlook_of(curve: pd.DataFrame, test_fraction: float, has_origins: bool = Fa
     if has_origins and len(last) > 1:
         variance = (reach_of_origins(last["risk"].var(), test_variance, len(last)) / NORMAL_REACH) ** 2
     relative_error = np.sqrt(variance) / (last["risk"].mean() or 1)
-    return Outlook.of(curve["n"], curve["risk"], curve["seed"], curve["risk_limit"], relative_error)
+    return Outlook.of(curve["n"], curve["risk"], curve["seed"], curve["risk_limit"], relative_error, bayes_risk)
 
 
 def trivial_risk(constant: pd.DataFrame, highest: float) -> float:
@@ -47,14 +47,15 @@ def sensible_targets(outlooks: list[Outlook], trivial: float) -> list[float]:
     All are below the `trivial` risk, since it says nothing that a learner reaches that.
     """
     best = min(outlooks, key=lambda outlook: outlook.limits[-1])
-    last = best.limits[-1]
-    if not last:
+    least = best.bayes_risk
+    last = best.limits[-1] - least
+    if last <= 0:
         return []
-    kept = best.expected(10 * best.sizes[-1]).estimate / last if best.has_forecast else 1
-    above = min(1.2 * last, (last + trivial) / 2)
+    kept = (best.expected(10 * best.sizes[-1]).estimate - least) / last if best.has_forecast else 1
+    above = min(1.2 * last, (last + trivial - least) / 2)
     below = [share * last for share in (min(0.9, kept**0.5), min(0.75, kept), min(0.5, kept**2))]
-    targets = {float(f"{target:.2g}") for target in [above, *below]}
-    return sorted((target for target in targets if 0 < target < trivial), reverse=True)
+    targets = {float(f"{least + excess:.{4 if least else 2}g}") for excess in [above, *below]}
+    return sorted((target for target in targets if least < target < trivial), reverse=True)
 
 
 def quantiles_at(outlook: Outlook, sizes: np.ndarray, highest: float) -> np.ndarray:

@@ -42,3 +42,18 @@ class Shape:
     def is_flat(self, theory: float) -> bool:
         """Whether the tail hardly falls, and clearly less than the slope `theory`, which may be near 0 itself."""
         return self.tail.slope > max(FLAT, theory / 2) and self.tail.slope_low > theory
+
+    def objection(self, theory: float) -> str | None:
+        """The verdict `plateau` or `bends`, if there is a `theory` and the curve has no rate to hold against it."""
+        if np.isnan(theory):
+            return None
+        if self.is_flat(theory):
+            return "plateau"
+        return "bends" if self.bends else None
+
+    @property
+    def columns(self) -> dict[str, float]:
+        """Those of a `rates.csv`."""
+        tail = self.tail
+        slopes = {"tail_slope": tail.slope, "tail_slope_low": tail.slope_low, "tail_slope_high": tail.slope_high}
+        return slopes | {"tail_from": self.middle}

@@ -22,8 +22,11 @@ INTRODUCTION = """\
 | --- | --- |
 | `config.yaml` | the default: both papers' four studies, sized for a laptop |
 | `smoke.yaml` | the same four on tiny grids, in about a minute |
+| `tight.yaml` | the pyramids, on which the margin paper's rate is tight, in up to 50 dimensions |
+| `regression.yaml` | ReLU², two hidden layers, and regression in 3 and 5 dimensions |
 | `workstation.yaml` | much of the margin paper's grid, and the balls and waves of the findings |
 | `causes.yaml` | paired variants that ask why a curve is slow |
+| `widths.yaml`, `waves.yaml` | balls and waves with one width for every γ; the waves also with centred inputs |
 | `paper.yaml` | the margin paper's exact grid, and wider grids for the other studies |
 
 `config.yaml` is always read. `--configfile` lays another file over it, and `--config 'margin={run: [mnist]}'` lays

@@ -24,6 +24,8 @@ def brief(rates: pd.DataFrame, remarks: Mapping[str, Any]) -> pd.DataFrame:
     if "gamma" in table:
         table["gamma"] = table["gamma"].replace("0", "natural")
     table["slope [95%]"] = with_interval(rates, "slope")
+    if "tail_slope" in rates and rates["tail_slope"].notna().any():
+        table["at large n"] = with_interval(rates, "tail_slope")
     if rates["theory"].notna().any():
         table["theory"] = rates["theory"].map(two_places)
         table["verdict"] = rates["verdict"]

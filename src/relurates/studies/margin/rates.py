@@ -12,7 +12,6 @@ from relurates.theory.slopes import log_factor_slope, margin_risk_slope
 
 # Theorem 3 is about a minimiser of the training loss. A network with this training error is not one.
 FAILED_FIT = 0.01
-SLOPE = ("slope", "slope_low", "slope_high")
 
 
 def with_theory(margins: pd.DataFrame) -> pd.DataFrame:
@@ -49,27 +48,19 @@ def fit_curve(cells: pd.DataFrame, is_independent: bool, test_fraction: float) -
     rate = risk_rate(curve, is_independent, test_fraction)
     mean_rate = risk_rate(curve, is_independent, test_fraction, of_mean=True)
     shape = Shape.of(curve, lambda part: risk_rate(part, is_independent, test_fraction))
-    withheld = withheld_verdict(shape, theory, is_unfitted=counts["failed_fits"] > len(curve) / 2)
+    is_unfitted = counts["failed_fits"] > len(curve) / 2 and not np.isnan(theory)
+    withheld = "unfitted" if is_unfitted else shape.objection(theory)
     return {
         **asdict(rate),
         "theory": theory,
         "verdict": withheld or rate.verdict(theory, allowance),
         "log_allowance": np.nan if np.isnan(theory) else allowance,
-        **{f"tail_{column}": getattr(shape.tail, column) for column in SLOPE},
-        "tail_from": shape.middle,
-        **{f"mean_{column}": getattr(mean_rate, column) for column in SLOPE},
+        **shape.columns,
+        **{f"mean_{column}": getattr(mean_rate, column) for column in ("slope", "slope_low", "slope_high")},
         "mean_verdict": withheld or mean_rate.verdict(theory, allowance),
         **over_lower_bound(cells),
         **counts,
     }
-
-
-def withheld_verdict(shape: Shape, theory: float, is_unfitted: bool) -> str | None:
-    """Why the curve's slope is no rate of a minimiser, if it is not."""
-    if np.isnan(theory):
-        return None
-    reasons = {"unfitted": is_unfitted, "plateau": shape.is_flat(theory), "bends": shape.bends}
-    return next(filter(reasons.get, reasons), None)
 
 
 def above_bayes(cells: pd.DataFrame) -> pd.DataFrame:
@@ -83,7 +74,7 @@ def over_lower_bound(cells: pd.DataFrame) -> dict[str, float]:
     """The least and the largest ratio, over the sizes, of the mean risk to the risk that no learner can beat."""
     means = cells[cells["lower_bound"] > 0].groupby("n")[["risk", "lower_bound"]].mean()
     ratios = means["risk"] / means["lower_bound"]
-    return {"over_bound_least": ratios.min(), "over_bound_most": ratios.max()}
+    return {"least_over_lower_bound": ratios.min(), "most_over_lower_bound": ratios.max()}
 
 
 def risk_rate(curve: pd.DataFrame, is_independent: bool, test_fraction: float, of_mean: bool = False) -> Rate:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from relurates.curves.resolution import RESOLVING_ERRORS
 from relurates.curves.verdicts import counted_verdicts
-from relurates.curves.wording import two_places, with_interval
+from relurates.curves.wording import digits, two_places, with_interval
 from relurates.studies.learning.panels import curve_name
 from relurates.studies.margin.rates import has_rivals
 
@@ -39,10 +39,10 @@ def slopes_in_words(rates: pd.DataFrame) -> str:
 
 
 def over_bound(rates: pd.DataFrame) -> Iterator[str]:
-    if rates["over_bound_most"].notna().any():
-        least = rates["over_bound_least"].min()
-        most = rates["over_bound_most"].max()
-        yield f"Its mean risk is {least:.1f} to {most:.1f} times the lower bound."
+    if rates["most_over_lower_bound"].notna().any():
+        least = rates["least_over_lower_bound"].min()
+        most = rates["most_over_lower_bound"].max()
+        yield f"Its mean risk is {digits(least)} to {digits(most)} times the lower bound."
 
 
 def unbeaten(comparisons: pd.DataFrame) -> Iterator[str]:
@@ -113,8 +113,6 @@ def distances_from_bound(curves: pd.DataFrame) -> pd.DataFrame:
 def rate_remarks(rates: pd.DataFrame) -> dict[str, pd.Series]:
     """Columns to show beside the slopes, as far as anything was measured."""
     remarks = {}
-    if rates["tail_slope"].notna().any():
-        remarks["at large n"] = with_interval(rates, "tail_slope")
     if rates["margin_exponent"].notna().any():
         is_proxy = (rates["distance"] == "proxy") & rates["margin_exponent"].notna()
         remarks["measured exponent"] = with_interval(rates, "margin_exponent") + is_proxy.map(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from relurates.curves.resolution import RESOLVING_ERRORS, effective_errors
@@ -34,6 +35,7 @@ def cell_tables(
     cells = cells.merge(bounds, "left", [*DISTRIBUTION, "n"])
     known = cells[DISTRIBUTION].merge(margins, "left", DISTRIBUTION)
     cells = with_excess(cells, known["bayes_risk"])
+    cells["lower_bound"] = np.fmax(cells["lower_bound"], known["bayes_risk"].where(known["bayes_risk"] > 0))
     # The classes of noisy labels and of an unfiltered data set may overlap, and then no network need fit its sample.
     may_overlap = (known["bayes_risk"] > 0) | (cells["problem"].isin(data_sets) & (cells["gamma"] == 0))
     is_yardstick = cells["variant"].isin(description["yardsticks"])

@@ -41,13 +41,6 @@ def with_floors(cells: pd.DataFrame, floors: pd.DataFrame) -> pd.DataFrame:
     return cells.assign(lower_bound=own.where(cells["risk"].notna()))
 
 
-def with_mean_floors(curves: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
-    """curves.csv with the mean of its cells' `lower_bound`."""
-    point = ["problem", "variant", "n"]
-    means = cells.astype({"lower_bound": float}).groupby(point, as_index=False)["lower_bound"].mean()
-    return curves.assign(lower_bound=curves[point].merge(means, "left", point)["lower_bound"].to_numpy())
-
-
 def distances(cells: pd.DataFrame, curve: list[str]) -> pd.DataFrame:
     """For each curve, its mean risk over its floor, as a geometric mean over the sizes; and the floor's own slope."""
     rows = []

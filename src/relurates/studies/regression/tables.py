@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from relurates.curves.rate import SMALLEST_RISK, rate_table
+from relurates.curves.rate import SMALLEST_RISK, fit_rate, rate_table
+from relurates.curves.shape import Shape
 from relurates.curves.status import count_statuses
 from relurates.studies.learning.analysis import Analysis
 from relurates.studies.learning.panels import curve_tables, panels_of
 from relurates.studies.learning.tables import Named, split_cells
-from relurates.studies.regression.floors import distances, with_floors, with_mean_floors
+from relurates.studies.regression.floors import distances, with_floors
 from relurates.studies.regression.study import CURVE
 
 
@@ -44,16 +45,28 @@ def rate_tables(
     analysis: Analysis,
 ) -> Named:
     """`theories` has each curve's columns and its `theory` slope."""
-    for name, table in curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis)):
-        yield name, with_mean_floors(table, pd.concat([cells, yardsticks])) if name == "curves.csv" else table
+    yield from curve_tables(panels_of({"cells": cells, "yardsticks": yardsticks}, analysis))
     types = cells[CURVE].dtypes
     cells = cells.merge(pd.DataFrame(theories).astype(types), on=CURVE).assign(risk_limit=SMALLEST_RISK)
     rates = rate_table(cells.drop(columns="seed"), CURVE, "n", "risk")  # each cell has a sample of its own
+    rates = with_shapes(rates, cells)
     rates.insert(0, "claim", "risk_vs_n")
     others = (distances(cells, CURVE), curve_means(cells), bias_shares(bias_variance), count_statuses(cells, CURVE))
     for columns in others:
         rates = rates.merge(columns.astype(types), "left", CURVE)
     yield "rates.csv", rates
+
+
+def with_shapes(rates: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """Add each curve's slope at large n, and take the verdict from one that bends or has levelled off."""
+    rows = []
+    curves = cells.groupby(CURVE, dropna=False, sort=False)
+    for rate, (_, curve) in zip(rates.to_dict("records"), curves, strict=True):
+        shape = Shape.of(
+            curve.dropna(subset="risk"), lambda part: fit_rate(part["n"], part["risk"], limit=SMALLEST_RISK)
+        )
+        rows.append(rate | shape.columns | {"verdict": shape.objection(rate["theory"]) or rate["verdict"]})
+    return pd.DataFrame(rows).astype(rates.dtypes)
 
 
 def curve_means(cells: pd.DataFrame) -> pd.DataFrame:
