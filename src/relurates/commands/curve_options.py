@@ -39,6 +39,8 @@ def parser() -> argparse.ArgumentParser:
     add("--ignore", nargs="+", action="extend", metavar="COLUMN", help="leave these columns out")
     add("--keep", nargs="+", action="extend", metavar="COLUMN", help="use these although they look like ids")
     add("--categories", nargs="+", action="extend", metavar="COLUMN", help="read these numbers as names")
+    add("--text", nargs="+", action="extend", metavar="COLUMN", help="read these as free text")
+    add("--images", nargs="+", action="extend", metavar="COLUMN", help="read these as paths of images")
     add("--missing", action="append", metavar="TEXT", help="another way in which the file writes a missing value")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, if the numbers leave it open")
     add("--day-first", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February")

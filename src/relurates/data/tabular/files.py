@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from relurates.base.errors import InputError
+from relurates.data.images.folders import read_folder
 from relurates.data.reading.formats import read_file, read_frame
 from relurates.data.reading.layout import plain
 from relurates.data.tabular.keys import TableKeys
@@ -17,6 +18,8 @@ def read_rows(keys: TableKeys, frames: Mapping[str, pd.DataFrame], as_text: bool
     def read(key: str) -> pd.DataFrame:
         if key in frames:
             return read_frame(frames[key])
+        if getattr(keys, key).is_dir():
+            return read_folder(getattr(keys, key), keys.label)
         return read_file(keys.model_copy(update={"path": getattr(keys, key)}), as_text)
 
     rows = read("path")

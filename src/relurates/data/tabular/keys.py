@@ -33,9 +33,13 @@ class TableKeys(Layout):
     ignore: Names = []
     """Columns that are not features."""
     keep: Names = []
-    """Columns to use as they are, although they look like an id, a counter or free text, or hold a code like -999."""
+    """Columns to use as they are, although they look like an id or a counter, or hold a code like -999."""
     categories: Names = []
     """Columns whose values are names, even where they are numbers."""
+    text: Names = []
+    """Columns of [free text](../docs/text-and-images.md). Unset, those whose values are mostly sentences."""
+    images: Names = []
+    """Columns of paths to images. Unset, those whose values mostly end as images do, such as in `.png`."""
     missing: Names = []
     """Further ways in which the file writes a missing value, such as `-9999`."""
     decimal: Literal[".", ","] | None = None

@@ -13,6 +13,8 @@ from relurates.data.tabular import labels as labelling
 from relurates.data.tabular.codes import missing_code
 from relurates.data.tabular.files import read_rows
 from relurates.data.tabular.keys import NEAR_TWINS, TAKEN_FOR_MISSING, TableKeys
+from relurates.data.tabular.media import medium_of
+from relurates.data.tabular.pictures import with_pictures
 from relurates.data.tabular.roles import MIN_ROWS, identifier_reason, is_coded
 from relurates.data.tabular.structure import with_structure
 from relurates.data.tabular.table import LEFT_OUT, LoadedTable
@@ -74,7 +76,7 @@ def load(keys: TableKeys, regression: bool | None, frames: Mapping[str, pd.DataF
         others=others,
         own_types={name: str(own) for name, own in loader.frame.dtypes.items() if own in ("bool", "category")},
     )
-    return with_structure(table, keys)
+    return with_structure(with_pictures(table, keys), keys)
 
 
 class Loader:
@@ -145,6 +147,7 @@ class Loader:
         keys = self.keys
         present = [plain(name) for name in self.file_names]
         listed = {"label": [keys.label], "ignore": keys.ignore, "keep": keys.keep, "categories": keys.categories}
+        listed |= {"text": keys.text, "images": keys.images}
         listed |= {key: [name] for key, name in (("group", keys.group), ("time", keys.time)) if name}
         for key, names in listed.items():
             absent = [name for name in names if plain(name) not in present]
@@ -233,12 +236,18 @@ class Loader:
             if self.columns[name].isna().all():
                 self.remarks[name] = "empty"
                 continue
+            if medium := medium_of(name, self.columns[name], self.keys):
+                self.roles[name] = medium
+                candidates[name] = self.frame[name][rows].astype("str").str.strip().where(self.columns[name].notna())
+                continue
             with self.faults.noting(f"column {quoted(name)}"):
                 candidates[name] = self.parsed(name)
 
         features = pd.DataFrame(candidates, rows)
         distinct_rows = features.drop_duplicates() if len(features) < DEDUPLICATED_ROWS else features.copy(deep=False)
         for position, name in enumerate(candidates):
+            if name in self.roles:
+                continue
             if reason := self.reason_to_leave_out(name, distinct_rows, position):
                 self.remarks[name] = reason + HOW_TO_KEEP
                 del features[name]

@@ -32,7 +32,7 @@ def identifier_reason(name: str, features: pd.DataFrame, position: int, is_named
     if distinct < MIN_ROWS:
         return None
     if not is_number:
-        return "an id or free text: most of its values differ" if distinct > len(values) / 2 else None
+        return "an id or a name: most of its values differ" if distinct > len(values) / 2 else None
     if distinct < 0.9 * len(values):
         return None
     if re.search(NUMBERING_WORD, name):
