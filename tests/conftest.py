@@ -1,9 +1,14 @@
 import fcntl
 import os
+import tempfile
 
 # Several test processes share the cores, as jobs do.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+# The tests' images must not fill the user's cache. Pretrained models stay where they are.
+os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))  # noqa: PTH111
+CACHE = tempfile.TemporaryDirectory()
+os.environ["XDG_CACHE_HOME"] = CACHE.name
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -11,11 +11,12 @@ from typing import Any
 import joblib
 import yaml
 
-from relurates.base.errors import InputError, worded
+from relurates.base.errors import InputError, Key, worded
 from relurates.base.files import write_json, write_text
 from relurates.commands.curve_options import Options, parser
 from relurates.commands.folders import RECORD, Question, folders_for
-from relurates.commands.learners import variants_for
+from relurates.commands.learners import variants_for, with_encoders
+from relurates.problems.user_table import FOLDER_LABEL
 from relurates.report.choices import notes
 from relurates.run.config_files import THIS_FOLDER
 from relurates.run.direct import build, direct_run
@@ -27,7 +28,7 @@ from relurates.studies.regression.models import MODELS
 from relurates.sweep.source import Source
 
 # The options that are no keys of the study or of its table.
-OWN_OPTIONS = {"file", "results", "all_models", "cores", "learner"}
+OWN_OPTIONS = {"file", "results", "all_models", "cores", "learner", "encoder"}
 INTRODUCTION = """\
 # Written by `relurates curve`. `relurates init` writes config/README.md, which lists every key.
 # The table's length chose `sizes: {sizes}` and `seeds: {seeds}`.
@@ -47,6 +48,9 @@ def main(arguments: list[str]) -> None:
 
 
 def measure_curve(options: argparse.Namespace) -> None:
+    if not (options.label or options.file.expanduser().is_dir()):
+        raise InputError(Key("label"), " should name the column to predict. Only a folder of images needs none.")
+    options.label = options.label or FOLDER_LABEL
     question = Question.of(options.file, options.label, options.classes)
     for folder in folders_for(question, options.file, options.results and options.results.expanduser()):
         # A table that cannot be read must leave no folder behind.
@@ -56,9 +60,9 @@ def measure_curve(options: argparse.Namespace) -> None:
 
     with occupy(folder, alone=True):
         write_json(question.record(folder), folder / RECORD)
-        [source] = run.sources()
+        source, *_ = run.sources()
         config_file = write_config(values, source, folder)
-        choices = notes(source.facts, source.labels)
+        choices = notes(source.facts, source.labels, has_encoder=bool(options.encoder))
         print(first_line(source, options.task), *choices, sep="\n", flush=True)
         files = build(run)
         study = run.studies["curve"]
@@ -73,7 +77,7 @@ def plan(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Any], Run
     cores = options.cores or joblib.cpu_count()
     values = config_values(options)
     run = direct_run(values | {"results": folder}, cores)
-    [source] = run.sources()
+    source, *_ = run.sources()
     if options.all_models and not source.facts["classes"]:
         values["curve"]["variants"] = values["curve"].get("variants", {"default": {}}) | variants_for(MODELS)
         run = direct_run(values | {"results": folder}, cores)
@@ -82,7 +86,8 @@ def plan(options: argparse.Namespace, folder: Path) -> tuple[dict[str, Any], Run
 
 def config_values(options: argparse.Namespace) -> dict[str, Any]:
     keys = {"path": str(options.file)} | {key: value for key, value in vars(options).items() if key not in OWN_OPTIONS}
-    keys["variants"] = variants_for(options.learner) if options.learner else None
+    variants = variants_for(options.learner or ["network"])
+    keys["variants"] = with_encoders(variants, options.encoder or []) if options.learner or options.encoder else None
     return {
         "results": THIS_FOLDER,
         "standalone": True,

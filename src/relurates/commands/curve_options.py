@@ -20,7 +20,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add = made.add_argument
     add("file", type=Path, help="CSV or other text, Excel, Parquet, .npz, ARFF or LIBSVM")
-    add("--label", required=True, metavar="COLUMN", help="the column to predict; its number if there is no header")
+    add("--label", metavar="COLUMN", help="the column to predict; its number if there is no header")
     add("--target", type=float, action="append", metavar="VALUE", help="a value of the measure that you would like")
     add("--budget", type=int, metavar="SIZE", help="a number of training rows or subjects that you could afford")
     add("--results", type=Path, metavar="DIR", help="where to write (default: results/ and the file's name)")
@@ -32,6 +32,7 @@ def parser() -> argparse.ArgumentParser:
     add("--split", choices=Split.kinds(), help="default: by the table's ids, and how alike its neighbouring rows are")
     add("--test-fraction", type=float, metavar="SHARE", help="how much is held out (default: 0.2)")
     add("--learner", action="append", metavar="NAME_OR_FILE", help="such as sklearn.svm.SVC, or my_model.py")
+    add("--encoder", action="append", metavar="MODEL", help="also embed text or images with this pretrained model")
     add("--all-models", action="store_true", help="for numbers, also fit kernel ridge and the ReLU^k estimators")
     add("--header", action=argparse.BooleanOptionalAction, help="without one, the columns are named 1, 2, ...")
     add("--format", choices=get_args(Format), help="default: by the file's ending")

@@ -30,14 +30,15 @@ class Question:
     """What is predicted, and from which file. Other options only refine how it is measured."""
 
     path: str  # absolute
-    sha256: str | None
+    sha256: str | None  # None for a folder of images
     label: str
     classes: list[str]
 
     @classmethod
     def of(cls, file: Path, label: str, classes: list[str] | None) -> Self:
         file = file.expanduser()
-        return cls(str(file.resolve()), DataFile.read(file, "path").digest, label, sorted(map(plain, classes or ())))
+        sha256 = None if file.is_dir() else DataFile.read(file, "path").digest
+        return cls(str(file.resolve()), sha256, label, sorted(map(plain, classes or ())))
 
     def record(self, folder: Path) -> dict:
         return asdict(self) | {"path_from_here": os.path.relpath(self.path, folder.resolve())}
@@ -50,7 +51,7 @@ class Question:
             return not taken_outputs(folder)
         theirs = read_json(folder / RECORD) or {}
         own = self.record(folder)
-        is_same_file = any(theirs.get(key) == own[key] for key in ("path", "path_from_here", "sha256"))
+        is_same_file = any(own[key] and theirs.get(key) == own[key] for key in ("path", "path_from_here", "sha256"))
         return is_same_file and plain(theirs["label"]) == plain(self.label) and theirs["classes"] == self.classes
 
     def claim(self, folder: Path) -> bool:

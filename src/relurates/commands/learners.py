@@ -1,7 +1,9 @@
 """The learners that a command line names, as the variants of a config."""
 
 import itertools
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +20,24 @@ def variants_for(learners: Iterable[str]) -> dict[str, Any]:
     variants: dict[str, Any] = {}
     for text in dict.fromkeys(learners):
         stem, variant = variant_for(text)
-        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        variants[next(name for name in names if name not in variants)] = variant
+        variants[free_name(stem, variants)] = variant
     return variants
+
+
+def with_encoders(variants: dict[str, Any], encoders: Iterable[str]) -> dict[str, Any]:
+    """Beside these variants, each of them and the linear model on each encoder."""
+    learners = {"network" if name == "default" else name: variant for name, variant in variants.items()}
+    learners["linear"] = {"learner": {"kind": "linear"}}
+    variants = dict(variants)
+    for encoder, (name, variant) in itertools.product(dict.fromkeys(encoders), learners.items()):
+        model = re.sub(r"[^A-Za-z0-9_-]+", "_", Path(encoder).name)
+        variants[free_name(f"{name[:28]}_{model[:30]}", variants)] = deepcopy(variant) | {"encoder": encoder}
+    return variants
+
+
+def free_name(stem: str, taken: Container[str]) -> str:
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def variant_for(text: str) -> tuple[str, dict[str, Any]]:

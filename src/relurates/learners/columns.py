@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder
@@ -73,9 +74,22 @@ def column_step(estimator: Any, sample: Sample) -> Any:
                 "an estimator gets a table's raw columns only in the curve study, and without ", Key("smote")
             )
         return FunctionTransformer()
-    if sample.table and all(map(has_own_categories, parts)):
+    if sample.table and all(isinstance(part, CountVectorizer | HashingVectorizer) for part in parts):
+        return FunctionTransformer(joined_text, kw_args={"names": text_columns(sample.table())})
+    if sample.table and all(map(has_own_categories, parts)) and not sample.table().media:
         return FunctionTransformer(OwnCategories(sample.table(), sample.rows))
     return None
+
+
+def text_columns(table: LoadedTable) -> list[str]:
+    if names := [name for name in table.media if table.roles[name] == "text"]:
+        return names
+    raise InputError("this estimator takes text, and the table has no column of it. Name one with ", Key("text"), ".")
+
+
+def joined_text(rows: pd.DataFrame, names: list[str]) -> pd.Series:
+    """One document for each row, as a vectorizer takes them."""
+    return rows[names].fillna("").agg("\n".join, axis="columns")
 
 
 class OwnCategories:

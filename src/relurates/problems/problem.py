@@ -155,6 +155,9 @@ class Problem(Section, ABC):
     def population(self, folder: Path, seed: int, gamma: float) -> Population:
         """The distribution of this seed and γ. `folder` holds what the `stages` have prepared."""
 
+    def yardsticks_for(self, facts: Facts) -> tuple[str, ...]:
+        return self.usual_yardsticks
+
     def lower_bound(self, size: int, gamma: float) -> float:
         """The mean risk that no learner can beat with a sample of this size. NaN if none is known.
 

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from relurates.base.errors import InputError, Key
 from relurates.base.seeding import generator
 from relurates.base.settings import Axis, Fraction, Whole
 from relurates.data.encoders.encoder import table_transformer
+from relurates.data.encoders.kinds.media import COMPONENTS, PIXEL_COMPONENTS, PIXELS, check_medium, model_for
 from relurates.data.splits.kinds.time import ORIGINS
 from relurates.data.splits.split import Split
 from relurates.data.tabular.keys import TableKeys
+from relurates.data.vectors.pretrained import Pretrained
 from relurates.problems.data_file import DataFile
 from relurates.problems.pool import Pool
 from relurates.problems.problem import NATURAL_EXPONENT, Facts, Problem, Workload
@@ -26,6 +28,11 @@ if TYPE_CHECKING:
 
 MIN_ROWS = 20
 MAX_ENCODED_VALUES = 2 * 10**8
+FOLDER_LABEL = "class"
+
+ModelName = Annotated[
+    str, BeforeValidator(lambda name: str(name) if isinstance(name, Path) else name), Field(min_length=1)
+]
 
 
 class UserTable(TableKeys, Problem):
@@ -42,6 +49,14 @@ class UserTable(TableKeys, Problem):
     """Number of repeats, each with its own split. Unset, 3 with `sizes`, or else 3 to 10 by the table's length."""
     test_fraction: Fraction = 0.4
     """Share of the rows that is held out. With classes, each gives the same share."""
+    encoder: ModelName | None = None
+    """A [pretrained model](../docs/text-and-images.md#pretrained-models) for its text or images, or `pixels`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def name_folders_label(cls, values: Any) -> Any:
+        """A folder's classes are its subfolders, so their column needs no name."""
+        return {"label": FOLDER_LABEL} | dict(values) if is_folder(values) else values
 
     @property
     def is_regression(self) -> bool | None:
@@ -65,7 +80,9 @@ class UserTable(TableKeys, Problem):
         return self.test_fraction
 
     def files(self, downloads: Path) -> list[DataFile]:
-        return [DataFile.read(path, key) for key in ("path", "test") if (path := getattr(self, key))]
+        """Images are not among them. They count through the table that they give."""
+        paths = {key: path for key in ("path", "test") if (path := getattr(self, key))}
+        return [DataFile.read(path, key) for key, path in paths.items() if not path.is_dir()]
 
     def read_table(self, frames: Mapping[str, pd.DataFrame] | None = None) -> LoadedTable:
         from relurates.data.tabular.loading import load
@@ -105,6 +122,7 @@ class UserTable(TableKeys, Problem):
 
     def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
         """It then names its split, which no job has to look for again."""
+        self.check_encoder(facts)
         split = facts["structure"]["split"]
         seeds = self.seeds or (3 if self.sizes else default_seeds(facts["rows"]))
         if split == "time" and not self.test:
@@ -114,13 +132,32 @@ class UserTable(TableKeys, Problem):
             chosen[split] = column
         return self.model_copy(update=chosen)
 
+    def check_encoder(self, facts: Facts) -> None:
+        if self.encoder and not any(column["role"] in ("text", "image") for column in facts["columns"]):
+            advice = (". Name such a column with ", Key("text"), " or ", Key("images"), ".")
+            raise InputError(Key("encoder"), f" is for text or images, and {self.path} has neither", *advice)
+        if facts["rows"] * self.input_count(facts) > MAX_ENCODED_VALUES:
+            excess = f"{facts['rows']:,} rows of {self.input_count(facts):,} inputs"
+            raise InputError(Key("encoder"), f" gives {excess}, and the limit is {MAX_ENCODED_VALUES:,} values.")
+
+    def input_count(self, facts: Facts) -> int:
+        """At most. An `encoder` gives an image more inputs than the facts allow for."""
+        images = sum(column["role"] == "image" for column in facts["columns"])
+        each = 3 * 32**2 if self.encoder == PIXELS else COMPONENTS
+        return facts["inputs"] + (images * (each - PIXEL_COMPONENTS) if self.encoder else 0)
+
+    def yardsticks_for(self, facts: Facts) -> tuple[str, ...]:
+        """Trees are slow on hundreds of components, and do worse there than a linear model."""
+        return ("constant", "linear") if has_only_media(facts) else self.usual_yardsticks
+
     def workload(self, facts: Facts, size: int, gamma: float) -> Workload:
+        inputs = self.input_count(facts)
         return Workload(
             size=size,
-            dim=facts["inputs"],
-            live_inputs=facts["inputs"],
+            dim=inputs,
+            live_inputs=inputs,
             test_points=2 * (facts["rows"] - facts["training_rows"]),
-            pool_bytes=facts["rows"] * (30 + 4 * facts["inputs"]),
+            pool_bytes=facts["rows"] * (30 + 4 * inputs),
             classes=len(facts["classes"]),
             margin_exponent=gamma or NATURAL_EXPONENT,
         )
@@ -128,7 +165,7 @@ class UserTable(TableKeys, Problem):
     def draw_pool(self, table: LoadedTable, seed: int) -> Pool:
         sides = self.splitter.sides(table, self.held_out_share(table), seed)
         y = table.labels.to_numpy() if table.is_regression else class_numbers(table.labels)
-        encoder = new_encoder(table)
+        encoder = self.new_encoder(table)
         train_x = encoder.fit_transform(table.features.iloc[sides.train]).astype(np.float32)
         test_rows = table.features.iloc[sides.test]
         test_x = encoder.transform(test_rows).astype(np.float32) if len(test_rows) else train_x[:0]
@@ -149,14 +186,33 @@ class UserTable(TableKeys, Problem):
         """The points that samples are drawn from. The encoded training rows come first among them."""
         return x, y
 
-    def encoder(self, table: LoadedTable, seed: int) -> Any:
+    def fitted_encoder(self, table: LoadedTable, seed: int) -> Any:
         """The fitted transformer from the table's rows to this seed's points."""
         sides = self.splitter.sides(table, self.held_out_share(table), seed)
-        return new_encoder(table).fit(table.features.iloc[sides.train])
+        return self.new_encoder(table).fit(table.features.iloc[sides.train])
+
+    def new_encoder(self, table: LoadedTable) -> Any:
+        self.embed(table)
+        return table_transformer({name: table.roles[name] for name in table.features}, self.encoder)
+
+    def embed(self, table: LoadedTable) -> None:
+        """Put all rows' embeddings into the cache, under one progress bar."""
+        if not self.encoder:
+            return
+        check_medium(self.encoder, set(table.roles.values()))
+        for name in table.media:
+            if model := model_for(table.roles[name], self.encoder):
+                Pretrained(model).embeddings(list(table.features[name].dropna()))
 
 
-def new_encoder(table: LoadedTable) -> Any:
-    return table_transformer({name: table.roles[name] for name in table.features})
+def is_folder(values: Any) -> bool:
+    """Whether these keys of a table name a folder of images."""
+    path = values.get("path") if isinstance(values, Mapping) else None
+    return isinstance(path, str | Path) and Path(path).expanduser().is_dir()
+
+
+def has_only_media(facts: Facts) -> bool:
+    return sum(column["role"] in ("text", "image") for column in facts["columns"]) == facts["dim"]
 
 
 def class_numbers(labels: Any) -> np.ndarray:

@@ -1,14 +1,16 @@
 """What was chosen for a table and why, in words: its split and its measure. Planning imports this."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from relurates.data.splits.kinds.time import ORIGINS
 
 Facts = Mapping[str, Any]
+# Pixels a side, up to which scaling loses little of an image.
+LARGEST_ICON = 64
 
 
-def notes(facts: Facts, labels: Mapping[str, str]) -> list[str]:
+def notes(facts: Facts, labels: Mapping[str, str], has_encoder: bool) -> list[str]:
     """`labels` has the `measure`, and the `unit` that a size counts."""
     sentences = [split_note(facts, labels["unit"]), given_test_note(facts)]
     if labels["measure"] == "auc" and facts.get("constant_is_hard"):
@@ -17,7 +19,29 @@ def notes(facts: Facts, labels: Mapping[str, str]) -> list[str]:
             f"One class has {share:.0%} of the rows, and a quick forest errs about as often as always naming it. The "
             "AUC can show learning where the error cannot. To overrule this, use --measure error."
         )
+    if not has_encoder:
+        sentences += media_notes(facts)
     return [sentence for sentence in sentences if sentence]
+
+
+def media_notes(facts: Facts) -> Iterator[str]:
+    """How texts and images are encoded without a pretrained model, and when one would do better."""
+    roles = {column["role"] for column in facts["columns"]}
+    if "text" in roles:
+        yield (
+            "Text is encoded by the words that it holds. A pretrained model often reaches the same error with fewer "
+            "labels. To compare, add --encoder sentence-transformers/all-MiniLM-L6-v2."
+        )
+    if "image" in roles and facts["image_side"] > LARGEST_ICON:
+        yield (
+            f"Images are scaled from about {facts['image_side']:,} to 32 pixels a side, and compared pixel by pixel. "
+            "On photographs a pretrained model does far better. To compare, add --encoder facebook/dinov2-small."
+        )
+    elif "image" in roles:
+        yield (
+            "Images are compared pixel by pixel, which suits small, centred shapes. If the objects vary in place or "
+            "pose, a pretrained model does better. To compare, add --encoder facebook/dinov2-small."
+        )
 
 
 def split_note(facts: Facts, unit: str) -> str:

@@ -22,8 +22,9 @@ class DataJobs:
     receipts_by_seed: dict[tuple[Source, str], dict[int, str]] = field(default_factory=dict)
 
     def source(self, study: str, problem: str, version: str, **_: str) -> Source:
-        found = next((source for source in self.run.sources(study) if source.name == problem), None)
-        return as_planned(found, problem, version)
+        """A table has one for each of its encoders."""
+        own = [source for source in self.run.sources(study) if source.name == problem]
+        return as_planned(next((source for source in own if source.version == version), None), problem, version)
 
     def is_forced(self, source: Source, stage: str) -> bool:
         stages = source.problem.stages

@@ -24,6 +24,7 @@ def build(run: Run) -> list[Path]:
     """Compute the cells that are missing, and write the report. Returns the study's tables and figures."""
     for source in run.sources():
         source.keep_facts()
+        source.embed()
     machine = run.machine()
     pending = {cell.path: cell for cell in run.cells["curve"] if not is_finished(cell, machine)}
     compute_here(list(pending.values()), machine, run.folder / "logs/curve/workers.log")

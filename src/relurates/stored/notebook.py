@@ -10,6 +10,7 @@ from relurates.base.digests import digest
 from relurates.base.errors import InputError
 from relurates.problems.classification import ClassificationProblem
 from relurates.problems.curve_table import CurveTable
+from relurates.problems.kinds.pyramids import Pyramids
 from relurates.problems.problem import Population, Predictor, Sample
 from relurates.problems.target import Target
 from relurates.sweep.store import read_record
@@ -54,13 +55,20 @@ def open_cell(path: str | Path) -> OpenCell:
         raise InputError(f"{path} is not the file of a learning curve's cell")
     cell = record["cell"]
     settings = record["settings"]
+    study, _, name = Path(path).absolute().parts[-5:-2]
+    if settings.get("data", {}).get("makes_margin"):
+        raise InputError(f"{path}: its boundary file draws the points for each γ, and they are not stored")
+    if "data" not in settings and study == "margin":
+        keys = {key: settings[key] for key in Pyramids.testing_keys}
+        pyramids = Pyramids(gammas=[cell["gamma"]], sizes=[cell["n"]], **keys)
+        population: Population = pyramids.population(Path(), cell["seed"], cell["gamma"])
+        return OpenCell(population, population.sample(cell["n"]))
     if "data" not in settings:
         keys = {key: settings[key] for key in ("noise", "target_seed", "test_size")}
         target = Target(target=cell["target"], dim=cell["dim"], alpha=cell["alpha"], power=cell["k"], **keys)
         population = target.population(Path(), cell["seed"], 0)
         return OpenCell(population, population.sample(cell["n"]))
 
-    study, _, name = Path(path).absolute().parts[-5:-2]
     folder = Path(path).absolute().parents[3] / "data" / name / digest(settings["data"]) / f"seed{cell['seed']}"
     kind = ClassificationProblem.kinds()[settings["data"]["kind"]] if study == "margin" else CurveTable
     keys = {key: value for key, value in (settings["data"] | settings).items() if key in kind.model_fields}

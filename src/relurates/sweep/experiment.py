@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
 from relurates.base.files import atomic
 from relurates.learners.outputs import DivergedError
-from relurates.problems.problem import Population
+from relurates.problems.problem import Fit, Population
 from relurates.sweep.cell import Result
 from relurates.training.checkpoint import Checkpoint
 
@@ -56,6 +57,17 @@ def run_experiment(stack: Sequence[Trial], checkpoints: Sequence[Checkpoint]) ->
             with atomic(cell.predictions) as scratch:
                 predictions.save(scratch)
         if cell.model:
-            with atomic(cell.model) as scratch:
-                learner.save(fit, None if fit.takes_columns else cell.source.encoder(cell.seed, sample), scratch)
+            save(learner, fit, None if fit.takes_columns else cell.source.encoder(cell.seed, sample), Path(cell.model))
         yield fit.columns | measured
+
+
+def save(learner: Any, fit: Fit, encoder: Any, path: Path) -> None:
+    """Keras has no layers for texts and image files, so their encoder is saved beside a Keras model."""
+    if path.suffix == ".keras" and encoder and encoder.named_transformers_.keys() & {"text", "images"}:
+        import joblib
+
+        with atomic(path.with_suffix(".encoder.joblib")) as scratch:
+            joblib.dump(encoder, scratch)
+        encoder = None
+    with atomic(path) as scratch:
+        learner.save(fit, encoder, scratch)

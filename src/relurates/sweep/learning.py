@@ -69,6 +69,12 @@ class Setup:
     def folder(self) -> str:
         return f"{self.source.cells_folder}/{digest(self.settings)}"
 
+    @property
+    def description(self) -> str:
+        """Of its learner on a user's table."""
+        encoder = self.source.problem.encoder
+        return f"{self.learner.description} Encoder: {encoder}." if encoder else self.learner.description
+
     def start(self, machine: Machine) -> str:
         """Start the learner once, on the files that it was planned with."""
         if not self.devices:

@@ -12,6 +12,7 @@ from uuid import UUID, uuid4
 import numpy as np
 
 from relurates.base.digests import digest
+from relurates.base.errors import InputError, Key
 from relurates.base.files import atomic, read_json, write_json
 from relurates.problems.data_file import DataFile, unchanged
 from relurates.problems.problem import Facts, Population, Sample
@@ -80,6 +81,12 @@ class Source:
     def testing_parts(self) -> list[Part]:
         """The code that decides its cells' numbers, apart from that of the problem and of the learner."""
         return []
+
+    def with_encoder(self, encoder: str) -> Self:
+        raise InputError(Key("encoder"), f" is for a table's text or images, and {self.name} is no table.")
+
+    def embed(self) -> None:
+        """Compute the embeddings that its pools will need."""
 
     def keep_facts(self) -> None:
         """Store the facts, if they are slow to find."""

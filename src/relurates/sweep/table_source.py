@@ -2,11 +2,12 @@
 
 import pickle
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+from uuid import uuid4
 
 from relurates.base.digests import digest
 from relurates.base.errors import ChangedError
@@ -14,13 +15,14 @@ from relurates.base.files import read_json, write_json
 from relurates.base.fingerprint import fingerprint
 from relurates.data.encoders.encoder import encoders_for, joined, table_transformer
 from relurates.data.splits.split import Split
+from relurates.data.vectors.pretrained import Pretrained
 from relurates.problems.curve_table import CurveTable
 from relurates.problems.data_file import DataFile, unchanged
 from relurates.problems.problem import Facts, Population, Sample
 from relurates.problems.user_table import UserTable
 from relurates.sweep.places import Places
 from relurates.sweep.revisions import Part
-from relurates.sweep.source import Source
+from relurates.sweep.source import Prepared, Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +67,20 @@ class TableSource(Source):
 
     @property
     def hashes(self) -> list[str | None]:
-        return [self.facts["digest"]]
+        models = [Pretrained(self.problem.encoder).version] if self.problem.encoder else []
+        return [self.facts["digest"], *models]
+
+    def with_encoder(self, encoder: str) -> Self:
+        """The same rows and splits, encoded by another model."""
+        problem = self.problem.model_copy(update={"encoder": encoder})
+        problem.check_encoder(self.facts)
+        return replace(self, problem=problem, token=uuid4())
+
+    def embed(self) -> None:
+        """Where the user sees its progress, and on all cores. Otherwise the first job that needs it would."""
+        pools = (Prepared(self, "pool", seed) for seed in range(self.problem.seeds))
+        if self.problem.encoder and not all(pool.is_ready for pool in pools):
+            self.problem.embed(self.data)
 
     @property
     def data(self) -> LoadedTable:
@@ -102,8 +117,11 @@ class TableSource(Source):
         return super().preparation_megabytes + 6 * self.pool_bytes // 10**6
 
     def keep_facts(self) -> None:
-        """So that later commands, and jobs on a cluster, need not read a whole table to plan."""
-        if self.facts_file and not (self.places.results / self.facts_file).exists():
+        """So that later commands, and jobs on a cluster, need not read a whole table to plan.
+
+        Images can change while their table's file does not, so a table that names any is read each time.
+        """
+        if self.facts_file and not self.facts["names_images"] and not (self.places.results / self.facts_file).exists():
             write_json(self.facts, self.places.results / self.facts_file)
 
     def encoder(self, seed: int, sample: Sample) -> Any:
@@ -117,7 +135,7 @@ class TableSource(Source):
 
     @lru_cache(maxsize=1)  # noqa: B019 (a job's cells come seed by seed)
     def split_encoder(self, seed: int) -> Any:
-        return self.problem.encoder(self.data, seed)
+        return self.problem.fitted_encoder(self.data, seed)
 
 
 @lru_cache(maxsize=1)
@@ -145,5 +163,5 @@ def read(problem: UserTable, frames: Mapping[str, pd.DataFrame] | None = None) -
 def facts_version(problem: UserTable, files: list[DataFile]) -> str:
     """Any change to the file, its keys or its readers has it read again. The cells stay if the table is the same."""
     readers = fingerprint(type(problem), *Split.kinds().values())
-    keys = problem.model_dump(mode="json", exclude={"path", "test", *problem.grid_keys, "measure"})
+    keys = problem.model_dump(mode="json", exclude={"path", "test", "encoder", *problem.grid_keys, "measure"})
     return digest(keys, [file.digest for file in files], readers.value, list(map(version, READING_LIBRARIES)))

@@ -14,12 +14,12 @@ class Encoder(Section, ABC):
     """One block of a learner's inputs. It is fitted anew for each split, on the training rows only."""
 
     kinds_package = "relurates.data.encoders.kinds"
-    roles: ClassVar[
-        set[str]
-    ]  # of the columns that it takes: number, date, season, category, or many if it has many values
+    # Of the columns that it takes: number, date, season, category, text, image, or many for a category of many values.
+    roles: ClassVar[set[str]]
     position: ClassVar[int]  # of its block among the others
 
     kind: str
+    model: str | None = None  # the table's `encoder`, for those that can use a pretrained model
 
     @abstractmethod
     def transformer(self) -> Any:
@@ -29,15 +29,15 @@ class Encoder(Section, ABC):
     def input_count(self, column: pd.Series) -> int:
         """At most how many inputs it makes of a column."""
 
-    @abstractmethod
     def layers(self, fitted: Any, columns: Any) -> list[Any]:
         """The `fitted` transformer's outputs as Keras tensors, from the tensor (n, columns), for saved networks."""
+        raise NotImplementedError(f"Keras cannot encode {self.kind}")
 
 
-def encoders_for(roles: Iterable[str]) -> list[Encoder]:
+def encoders_for(roles: Iterable[str], model: str | None = None) -> list[Encoder]:
     """Those that a table with columns of these roles needs, in the order of their blocks."""
     present = set(roles)
-    encoders = [kind() for kind in Encoder.kinds().values() if kind.roles & present]
+    encoders = [kind(model=model) for kind in Encoder.kinds().values() if kind.roles & present]
     return sorted(encoders, key=lambda encoder: (encoder.position, encoder.kind))
 
 
@@ -45,12 +45,12 @@ def input_count(column: pd.Series, role: str) -> int:
     return sum(encoder.input_count(column) for encoder in encoders_for([role]))
 
 
-def table_transformer(roles: Mapping[str, str]) -> Any:
+def table_transformer(roles: Mapping[str, str], model: str | None = None) -> Any:
     """A transformer of frames whose columns have these roles, not yet fitted."""
     from sklearn.compose import ColumnTransformer
 
     blocks = []
-    for encoder in encoders_for(roles.values()):
+    for encoder in encoders_for(roles.values(), model):
         columns = [name for name, role in roles.items() if role in encoder.roles]
         blocks.append((encoder.kind, encoder.transformer(), columns))
     return ColumnTransformer(blocks)

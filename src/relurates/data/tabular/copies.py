@@ -4,8 +4,11 @@ A copy on each side of the split lets a learner score by memory. But a table of 
 by its nature, and keeping those apart would test on other data than the learner will meet.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
+import scipy  # loads each submodule on first use
 
 from relurates.data.tabular.values import FEW_VALUES
 
@@ -14,6 +17,7 @@ COMMON_SHARE = 0.05
 COMMON_FACTOR = 10
 # Chance explains a row's repeats if it would give this share of them.
 EXPLAINED_SHARE = 0.05
+SHORTEST_COPY = 20  # characters
 
 
 def copy_groups(features: pd.DataFrame, labels: pd.Series) -> np.ndarray:
@@ -32,6 +36,29 @@ def copy_groups(features: pd.DataFrame, labels: pd.Series) -> np.ndarray:
     expected = expected_repeats(features, row_hashes, first[suspects], counts[suspects])
     copied = suspects[expected < EXPLAINED_SHARE * counts[suspects]]
     return np.where(np.isin(pattern, copied), first[pattern], own)
+
+
+def long_texts(column: pd.Series) -> pd.Series:
+    """Without letter case and spacing. A short one, such as "Thank you", is NaN, since people write it on their own."""
+    texts = column.str.casefold().str.replace(r"\s+", " ", regex=True)
+    return texts.where(texts.str.len() >= SHORTEST_COPY)
+
+
+def with_equal(groups: np.ndarray, columns: Sequence[pd.Series]) -> np.ndarray:
+    """Join the rows that have the same text or image, whatever else they have. A placeholder is too common to count."""
+    if not columns:
+        return groups
+    rows = np.arange(len(groups))
+    links = [groups]
+    for column in columns:
+        codes, _ = pd.factorize(column, use_na_sentinel=False)
+        _, first, counts = np.unique(codes, return_index=True, return_counts=True)
+        is_common = (counts >= COMMON_SHARE * len(rows)) & (counts >= COMMON_FACTOR * np.median(counts))
+        links.append(np.where(is_common[codes] | column.isna(), rows, first[codes]))
+    ends = (np.tile(rows, len(links)), np.concatenate(links))
+    graph = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
+    _, parts = scipy.sparse.csgraph.connected_components(graph, directed=False)
+    return np.unique(parts, return_index=True)[1][parts]
 
 
 def column_hash(features: pd.DataFrame, position: int) -> np.ndarray:

@@ -70,7 +70,7 @@ def error_over_constant(table: LoadedTable) -> float:
     folds = pd.factorize(blocks)[0] % FOLDS
     if not folds.any():
         return 0
-    errors = cross_validate(as_inputs(table.features.iloc[rows]), labels, folds).errors
+    errors = cross_validate(as_inputs(table.for_forest.iloc[rows]), labels, folds).errors
     return float(errors.sum() / max(1, len(labels) - labels.value_counts().max()))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from relurates.data.encoders.encoder import input_count
+from relurates.data.tabular.pictures import NO_IMAGES
 from relurates.data.tabular.roles import giveaways
 from relurates.data.tabular.subjects import plural
 from relurates.data.tabular.table import LoadedTable
@@ -22,7 +23,7 @@ def describe(table: LoadedTable) -> dict[str, Any]:
         own += [remarks[name]] if name in remarks else []
         remarks[name] = ", ".join(own)
     seasons = [name for name, role in table.roles.items() if role == "season"]  # of which no learner sees the trend
-    leaks = giveaways(table.features.drop(columns=seasons).iloc[originals], labels.iloc[originals])
+    leaks = giveaways(table.features.drop(columns=seasons + table.media).iloc[originals], labels.iloc[originals])
     counts = labels.value_counts(sort=False) if labels.dtype == "category" else {}
     return {
         "digest": table.digest,
@@ -37,6 +38,8 @@ def describe(table: LoadedTable) -> dict[str, Any]:
             {"column": name, "role": role, "remark": remarks.get(name, "")} for name, role in table.roles.items()
         ],
         "giveaways": leaks,
+        "names_images": "image" in table.roles.values() or NO_IMAGES in table.remarks.values(),
+        "image_side": table.image_side,
         "many_valued": table.many_valued,
         "structure": asdict(table.structure),
         "subjects": int(table.units.max()) + 1 if table.structure.split == "group" else None,

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 
 from relurates.base.errors import InputError
-from relurates.data.images.folders import read_folder
 from relurates.data.reading.formats import read_file, read_frame
 from relurates.data.reading.layout import plain
+from relurates.data.tabular.folders import read_folder
 from relurates.data.tabular.keys import TableKeys
 from relurates.data.tabular.labels import listed
 

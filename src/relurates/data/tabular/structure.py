@@ -62,6 +62,7 @@ def ids_in(table: LoadedTable, keys: TableKeys) -> list[Subjects]:
     """Those that are named for a subject come first, and then those with larger groups."""
     kept = {plain(name) for name in keys.keep + keys.categories}
     columns = {name: column for name, column in columns_of(table).items() if plain(name) not in kept}
+    columns = {name: column for name, column in columns.items() if name not in table.media}
     found = repeated_ids(columns, own_rows(table))
     return sorted(found, key=lambda subjects: (not subject_word(subjects.column), subjects.total, subjects.is_stem))
 
@@ -79,7 +80,7 @@ def by_repeated_id(table: LoadedTable, keys: TableKeys) -> LoadedTable | None:
     rows = own_rows(table)
     found = ids_in(table, keys)
     for subjects in found[:MOST_CANDIDATES]:
-        features = table.features.drop(columns=subjects.column, errors="ignore")
+        features = table.for_forest.drop(columns=subjects.column, errors="ignore")
         if features.columns.empty:
             continue
         comparison = compare_subjects(features.iloc[rows], table.labels.iloc[rows], subjects.numbers[rows])
@@ -134,7 +135,7 @@ def asked_time(table: LoadedTable, keys: TableKeys) -> str:
 def by_order(table: LoadedTable) -> LoadedTable:
     """Look for dependence between neighbours in time, and then between neighbours in the file."""
     rows = own_rows(table)
-    features = table.features.iloc[rows]
+    features = table.for_forest.iloc[rows]
     labels = table.labels.iloc[rows]
     times = {name: column.iloc[rows] for name, column in times_in(table).items()}
     in_file = compare_stretches(features, labels)
@@ -166,6 +167,7 @@ def by_time(table: LoadedTable, structure: Structure) -> LoadedTable:
 
 def with_rows(table: LoadedTable, is_used: np.ndarray, reason: str) -> LoadedTable:
     own = {key: getattr(table, key)[is_used] for key in ("features", "labels", "others", "is_test")}
+    own["pictures"] = table.pictures.reindex(own["labels"].index)
     return replace(table, **own, rows_left_out=table.rows_left_out | {reason: int((~is_used).sum())})
 
 

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from relurates.data.encoders.kinds.categories import MAX_CATEGORIES
-from relurates.data.tabular.copies import copy_groups
+from relurates.data.tabular.copies import copy_groups, long_texts, with_equal
 
 LEFT_OUT = "left out"
+FOREST_COMPONENTS = 24
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,8 @@ class Structure:
 class LoadedTable:
     features: pd.DataFrame  # of floats, times and text, with NaN where a value is missing
     labels: pd.Series  # floats for regression, and otherwise categorical
-    roles: dict[
-        str, str
-    ]  # of each of the file's columns: label, number, category, date, season, group, time or LEFT_OUT
+    # Of each of the file's columns: label, number, category, date, season, text, image, group, time or LEFT_OUT.
+    roles: dict[str, str]
     remarks: dict[str, str]  # by column
     rows_left_out: dict[str, int]  # by reason
     is_test: np.ndarray  # whether each row is from a given test set
@@ -41,6 +41,8 @@ class LoadedTable:
     own_types: dict[str, str] = field(default_factory=dict)
     structure: Structure = Structure()
     units: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # each row's subject or time, numbered from 0
+    pictures: pd.DataFrame = field(default_factory=pd.DataFrame)  # for each column of images, a hash of each one
+    image_side: int = 0  # the shorter side of a typical image, in pixels
 
     @property
     def is_regression(self) -> bool:
@@ -54,7 +56,28 @@ class LoadedTable:
     @cached_property
     def copies(self) -> np.ndarray:
         """For each row, the first row that it is a copy of, or else itself."""
-        return copy_groups(self.features, self.labels)
+        groups = copy_groups(self.features, self.labels)
+        texts = [long_texts(self.features[name]) for name in self.media if self.roles[name] == "text"]
+        return with_equal(groups, [*texts, *(column for _, column in self.pictures.items())])
+
+    @property
+    def media(self) -> list[str]:
+        """The features that are free text or images."""
+        return [name for name in self.features if self.roles[name] in ("text", "image")]
+
+    @cached_property
+    def for_forest(self) -> pd.DataFrame:
+        """The features with a few components in place of each text and image, for a quick look at the rows."""
+        if not self.media:
+            return self.features
+        from relurates.data.encoders.media_transformers import Components, Vectors, Words
+
+        blocks = [self.features.drop(columns=self.media)]
+        for name in self.media:
+            components = Components(Words() if self.roles[name] == "text" else Vectors(), FOREST_COMPONENTS)
+            values = components.fit_transform(self.features[[name]]).astype(float)
+            blocks.append(pd.DataFrame(values, self.features.index).add_prefix(f"{name} component "))
+        return pd.concat(blocks, axis="columns")
 
     @property
     def originals(self) -> np.ndarray:
@@ -82,7 +105,8 @@ class LoadedTable:
         sha256 = hashlib.sha256()
         classes = [] if self.is_regression else list(self.labels.cat.categories)
         sha256.update(json.dumps([list(self.features), list(map(self.roles.get, self.features)), classes]).encode())
-        for _, column in [*self.features.items(), ("label", self.labels)]:
+        columns = dict(self.features.items()) | dict(self.pictures.items())
+        for column in [*columns.values(), self.labels]:
             sha256.update(canonical_bytes(column))
         for numbers in (self.copies, self.units, self.is_test):
             sha256.update(numbers.astype("<i8").tobytes())

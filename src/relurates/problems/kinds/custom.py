@@ -45,7 +45,8 @@ class Custom(NoisyProblem):
     """Training points before the filter."""
     test_pool: PoolSize = 500_000
     """Test points before the filter."""
-    _makes_margin: bool = False
+    makes_margin: bool = False
+    """The file gets γ, and no point is filtered out. This is so anyway if its own functions name `gamma`."""
 
     def inspect(self) -> Facts:
         rows = self.train_pool + self.test_pool
@@ -59,9 +60,9 @@ class Custom(NoisyProblem):
         return listed_files(self.path, self.depends)
 
     def with_facts(self, facts: Facts, needs_exponent: bool = False) -> Self:
-        resolved = self.model_copy()
-        resolved._makes_margin = "gamma" not in self.params and names_argument(self.path, DRAWING, "gamma")
-        if resolved._makes_margin and (self.radius or NATURAL in self.gammas):
+        names_gamma = "gamma" not in self.params and names_argument(self.path, DRAWING, "gamma")
+        resolved = self.model_copy(update={"makes_margin": self.makes_margin or names_gamma})
+        if resolved.makes_margin and (self.radius or NATURAL in self.gammas):
             raise InputError(
                 f"{self.path} takes `gamma`, and so makes its own margin. There is no filter then, so leave out ",
                 Key("radius") if self.radius else "`natural`",
@@ -89,7 +90,7 @@ class Custom(NoisyProblem):
 
     def draw_pool(self, files: Sequence[DataFile], seed: int, gamma: float | None = None) -> Pool:
         """A file that makes its own margin has a pool for each γ. The stored one then only shows that it works."""
-        file = self.file_at((gamma or self.gammas[0]) if self._makes_margin else None)
+        file = self.file_at((gamma or self.gammas[0]) if self.makes_margin else None)
         sides = {"train": self.train_pool, "test": self.test_pool}
         drawn = [file.draw(count, generator("custom", side, seed)) for side, count in sides.items()]
         points, offset = map(np.concatenate, zip(*drawn, strict=True))
@@ -107,7 +108,7 @@ class CustomPopulation(FilteredPopulation):
     """Its labels are flipped as the file and the keys say."""
 
     def load(self) -> tuple[Pool, np.ndarray]:
-        if not self.problem._makes_margin:
+        if not self.problem.makes_margin:
             return super().load()
         pool = self.problem.draw_pool([], self.seed, self.gamma)
         return pool, draw_filter(np.asarray(pool.distance, float), 0, self.seed)

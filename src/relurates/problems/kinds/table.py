@@ -17,7 +17,7 @@ from relurates.problems.population import FilteredPopulation
 from relurates.problems.problem import Facts, Predictor, Sample
 from relurates.problems.proxy import Proxy
 from relurates.problems.split import MIN_CLASS_SIZE
-from relurates.problems.user_table import UserTable
+from relurates.problems.user_table import UserTable, is_folder
 
 
 class TableProxy(Proxy):
@@ -52,7 +52,7 @@ class Table(UserTable, Dataset):
 
     @classmethod
     def claims(cls, values: Any) -> bool:
-        return "label" in values
+        return "label" in values or is_folder(values)
 
     @property
     def stages(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ import pandas as pd
 from relurates.base.errors import Arguments, InputError, Place, worded
 from relurates.base.validation import validated
 from relurates.learners.given import GivenEstimator
+from relurates.problems.user_table import is_folder
 from relurates.report.curves import Curves
 from relurates.studies.curve.asking import problem_name, section_for
 from relurates.studies.curve.study import Curve
@@ -34,7 +35,7 @@ ARGUMENT_FOR_KEY = {"path": "data", "variants": "learners", "target_risks": "tar
 
 def learning_curve(
     data: pd.DataFrame | str | Path,
-    label: str | int,
+    label: str | int | None = None,
     learners: Mapping[str, Any] | None = None,
     target: float | Sequence[float] | None = None,
     cores: int | None = None,
@@ -42,17 +43,17 @@ def learning_curve(
 ) -> Curves:
     """Measure how each learner does with more of a table's rows.
 
-    The fits and their numbers are those of `relurates curve`. Nothing stays on disk.
+    The fits and their numbers are those of `relurates curve`. Nothing stays on disk but cached embeddings and pixels.
 
     Args:
-        data: A pandas frame, or the path of a file.
-        label: The column to predict.
+        data: A pandas frame, or the path of a file or of a folder of images.
+        label: The column to predict. A folder needs none.
         learners: What to fit in place of the built-in network, by name: an estimator with scikit-learn's interface,
             or a variant as a config writes it. `{}` is the built-in network. The baselines run beside them.
         target: One or more values of the measure that you would like to reach.
         cores: How many to use. Unset, all.
         keys: Any key of a table or of the `curve` study in the config, such as `group`, `time`, `ignore`, `measure`,
-            `sizes`, `seeds`, `budget` and `yardsticks`. `test` may be a frame too.
+            `sizes`, `seeds`, `budget`, `encoder` and `yardsticks`. `test` may be a frame too.
 
     Returns:
         The curves, which a notebook shows as the answer and a figure.
@@ -79,6 +80,8 @@ def learning_curve(
         places = Places(Path(scratch), Path(scratch))
         source = TableSource.of_frames(study.name, name, study.problems[name], frames, places) if frames else None
         cells = list(study.table_cells(source or study.source(name, places)))
+        for own in dict.fromkeys(cell.source for cell in cells):
+            own.embed()
         machine = Machine.local(Resources(), cores or joblib.cpu_count())
         compute_here(cells, machine, Path(scratch, "workers.log"), keeps_workers=True)
         return curves_of(study, cells)
@@ -88,7 +91,7 @@ def check_arguments(data: Any, label: Any, learners: Any, cores: Any, keys: Mapp
     """Those that no key of the config checks."""
     if not isinstance(data, pd.DataFrame | str | os.PathLike):
         raise InputError(Place(("path",)), f"should be a pandas frame or a path, and is a {type(data).__name__}.")
-    if not isinstance(label, str | Integral):
+    if not (isinstance(label, str | Integral) or (label is None and is_folder({"path": data}))):
         raise InputError(Place(("label",)), "should be the name of a column. Put the labels into the frame first.")
     if not isinstance(learners, Mapping | None):
         raise InputError(Place(("variants",)), "should name each learner, as in {'forest': RandomForestClassifier()}.")

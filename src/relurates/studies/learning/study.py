@@ -11,7 +11,7 @@ from relurates.base.settings import Axis, Count, Name, Positive, Section, as_lis
 from relurates.curves.scale import Scale
 from relurates.learners.learner import Classifier, Learner, Regressor
 from relurates.learners.network import NetworkLearner
-from relurates.problems.user_table import UserTable
+from relurates.problems.user_table import ModelName, UserTable
 from relurates.report.choices import notes
 from relurates.studies.learning.analysis import Analysis
 from relurates.studies.study import Study, Tables
@@ -43,10 +43,12 @@ class Variant(Section):
     """Keys that differ from the study's `training`."""
     learner: AnyLearner | None = None
     """[Another learner](../docs/learners.md) in place of the network: an `estimator`, a `path`, or a `kind`."""
+    encoder: ModelName | None = None
+    """In the curve study, in place of a table's own [`encoder`](../docs/text-and-images.md#pretrained-models)."""
 
     @model_validator(mode="after")
     def has_one_learner(self) -> Self:
-        if self.learner and (unused := self.model_fields_set - {"learner"}):
+        if self.learner and (unused := self.model_fields_set - {"learner", "encoder"}):
             raise ValueError(f"`{unused.pop()}` is for the network, and has no effect on a `learner`")
         return self
 
@@ -129,9 +131,12 @@ class LearningStudy(Study):
     def curve_setups(self, source: Source) -> dict[str, Setup]:
         """Of each variant and yardstick on a problem with prepared data."""
         problem = source.problem
-        yardsticks = self.yardstick_learners(problem.usual_yardsticks)
+        yardsticks = self.yardstick_learners(problem.yardsticks_for(source.facts))
+        encoders = {name: variant.encoder for name, variant in self.variants.items() if variant.encoder}
+        encoded = {encoder: source.with_encoder(encoder) for encoder in set(encoders.values())}
+        sources = {name: encoded[encoder] for name, encoder in encoders.items()}
         return {
-            variant: self.setup(source, variant, learner, variant in yardsticks)
+            variant: self.setup(sources.get(variant, source), variant, learner, variant in yardsticks)
             for variant, learner in (self.learners_on(problem) | yardsticks).items()
         }
 
@@ -192,9 +197,13 @@ def describe(cells: Sequence[Any]) -> dict[str, Any]:
     """What `tables.split_cells` needs to know of the cells' learners and data."""
     curves = {(cell.parameters["problem"], cell.parameters["variant"]): cell.setup for cell in cells}
     on_tables = {key: setup for key, setup in curves.items() if setup.source.description}
+    sources = {problem: setup.source for (problem, _), setup in on_tables.items()}
+    encoded = {problem for (problem, _), setup in on_tables.items() if setup.source.problem.encoder}
     return {
         "yardsticks": sorted({variant for (_, variant), setup in curves.items() if setup.is_yardstick}),
-        "facts": {problem: setup.source.description for (problem, _), setup in on_tables.items()},
-        "notes": {problem: notes(setup.source.facts, setup.source.labels) for (problem, _), setup in on_tables.items()},
-        "learners": [(*key, setup.learner.description) for key, setup in on_tables.items()],
+        "facts": {problem: source.description for problem, source in sources.items()},
+        "notes": {
+            problem: notes(source.facts, source.labels, problem in encoded) for problem, source in sources.items()
+        },
+        "learners": [(*key, setup.description) for key, setup in on_tables.items()],
     }

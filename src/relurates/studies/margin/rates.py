@@ -43,13 +43,14 @@ def fit_curve(cells: pd.DataFrame, is_independent: bool, test_fraction: float) -
         "failed_fits": curve["failed_fit"].eq(True).sum(),
         "one_class_fits": curve["one_class"].eq(True).sum(),
     }
-    theory = cells["theory"].iloc[0] if counts["one_class_fits"] <= len(curve) / 2 else np.nan
+    is_unfitted = counts["failed_fits"] > len(curve) / 2
+    is_trivial = counts["one_class_fits"] > len(curve) / 2 and not is_unfitted
+    theory = np.nan if is_trivial else cells["theory"].iloc[0]
     allowance = log_factor_slope(curve["n"]) if cells["has_log_factor"].iloc[0] else 0
     rate = risk_rate(curve, is_independent, test_fraction)
     mean_rate = risk_rate(curve, is_independent, test_fraction, of_mean=True)
     shape = Shape.of(curve, lambda part: risk_rate(part, is_independent, test_fraction))
-    is_unfitted = counts["failed_fits"] > len(curve) / 2 and not np.isnan(theory)
-    withheld = "unfitted" if is_unfitted else shape.objection(theory)
+    withheld = "unfitted" if is_unfitted and not np.isnan(theory) else shape.objection(theory)
     return {
         **asdict(rate),
         "theory": theory,

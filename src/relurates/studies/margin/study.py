@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
 from relurates.base.digests import digest
 from relurates.base.settings import Axis, Fraction, Name, Positive, as_list
@@ -60,6 +60,14 @@ class Margin(LearningStudy):
             if name not in known:
                 raise ValueError(f"`{name}` is not one of margin.problems ({', '.join(known)})")
         return list(dict.fromkeys(run))
+
+    @model_validator(mode="after")
+    def has_one_encoder(self) -> Self:
+        if any(variant.encoder for variant in self.variants.values()):
+            raise ValueError(
+                "Φ0 and the margin depend on the `encoder`, so give that to a problem, and not to a variant"
+            )
+        return self
 
     def as_used(self) -> Self:
         return self.model_copy(update={"problems": {name: self.problems[name] for name in self.run}})

@@ -1,1 +1,0 @@
-"""Image files: folders of them, and their pixels."""
