@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> None:
 
 
 def measure_curve(options: argparse.Namespace) -> None:
-    if not (options.label or options.file.expanduser().is_dir()):
+    if not options.label and options.file.expanduser().is_file():
         raise InputError(Key("label"), " should name the column to predict. Only a folder of images needs none.")
     options.label = options.label or FOLDER_LABEL
     question = Question.of(options.file, options.label, options.classes)

@@ -22,9 +22,7 @@ class DataJobs:
     receipts_by_seed: dict[tuple[Source, str], dict[int, str]] = field(default_factory=dict)
 
     def source(self, study: str, problem: str, version: str, **_: str) -> Source:
-        """A table has one for each of its encoders."""
-        own = [source for source in self.run.sources(study) if source.name == problem]
-        return as_planned(next((source for source in own if source.version == version), None), problem, version)
+        return as_planned([source for source in self.run.sources(study) if source.name == problem], problem, version)
 
     def is_forced(self, source: Source, stage: str) -> bool:
         stages = source.problem.stages
@@ -80,8 +78,10 @@ def earlier_files(source: Source, stage: str, seeds: Iterable[int]) -> list[Prep
     return [Prepared(source, earlier, seed) for earlier in stages[: stages.index(stage)] for seed in seeds]
 
 
-def as_planned(source: Source | None, problem: str, version: str) -> Source:
-    if not (source and source.version == version):
+def as_planned(sources: Iterable[Source], problem: str, version: str) -> Source:
+    """A table has a source for each of its encoders."""
+    source = next((source for source in sources if source.version == version), None)
+    if not source:
         raise ChangedError(
             f"the data of {problem} is not that of this config, its files and this code. One of them has changed since "
             "this run was planned. Run the same command again."

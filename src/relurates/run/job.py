@@ -56,7 +56,9 @@ class Job:
 
     def source(self, study: str, problem: str, version: str) -> Source:
         places = Places(self.config.results, self.folder)
-        return as_planned(getattr(self.config, study).source(problem, places), problem, version)
+        own_study = getattr(self.config, study)
+        source = own_study.source(problem, places)
+        return as_planned([source, *own_study.encoded_sources(source).values()], problem, version)
 
     def sweep(self, study: str) -> Sweep:
         run = self.run(study)

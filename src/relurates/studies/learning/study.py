@@ -128,13 +128,17 @@ class LearningStudy(Study):
         with faults_under(self.name, "problems", name):
             return kind.resolve(self.name, name, problem, places, needs_exponent)
 
+    def encoded_sources(self, source: Source) -> dict[str, Source]:
+        """For each variant with an `encoder` of its own, the table as that encodes it."""
+        encoders = {name: variant.encoder for name, variant in self.variants.items() if variant.encoder}
+        encoded = {encoder: source.with_encoder(encoder) for encoder in set(encoders.values())}
+        return {name: encoded[encoder] for name, encoder in encoders.items()}
+
     def curve_setups(self, source: Source) -> dict[str, Setup]:
         """Of each variant and yardstick on a problem with prepared data."""
         problem = source.problem
         yardsticks = self.yardstick_learners(problem.yardsticks_for(source.facts))
-        encoders = {name: variant.encoder for name, variant in self.variants.items() if variant.encoder}
-        encoded = {encoder: source.with_encoder(encoder) for encoder in set(encoders.values())}
-        sources = {name: encoded[encoder] for name, encoder in encoders.items()}
+        sources = self.encoded_sources(source)
         return {
             variant: self.setup(sources.get(variant, source), variant, learner, variant in yardsticks)
             for variant, learner in (self.learners_on(problem) | yardsticks).items()
