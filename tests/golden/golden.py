@@ -12,7 +12,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import yaml
+from PIL import Image
 from snakemake.utils import update_config
 
 from relurates.run.config import load_config
@@ -29,6 +31,7 @@ GRIDS = {
     HERE / "config.yaml": ("margin", "construction", "approximation", "regression"),
     HERE / "tables.yaml": ("margin", "curve"),
     HERE / "dates.yaml": ("curve",),
+    HERE / "media.yaml": ("curve",),
 }
 NUMBERS = HERE / "numbers.json"
 UNCHECKED = {"seconds", "errors", "class_errors"}
@@ -40,12 +43,25 @@ REGRESSION_TOLERANCES = {"train_loss": 0.004, "start_loss": 0.004, "risk": 0.12,
 NOISY_TOLERANCES = {"train_loss": 0.04, "start_loss": 0.04, "risk": 0.3, "norm": 0.01, "norm_bound": 1e-9}
 
 
+def write_media(folder):
+    """Sixty rows, each with a sentence and a picture."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = ["note,picture,is_even"]
+    for row in range(60):
+        pixels = (np.arange(16) * (row + 1) + 90 * (row % 2)) % 251
+        Image.fromarray(np.uint8(pixels.reshape(4, 4))).save(folder / f"{row}.png")
+        lines.append(f"the count is {row} and leaves {row % 4} of four,{row}.png,{row % 2 == 0}")
+    (folder / "notes.csv").write_text("\n".join(lines))
+
+
 def planned_cells(results):
     """The grids' cells by name."""
     cells = {}
+    write_media(results / "media")
     for path, studies in GRIDS.items():
         values = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-        update_config(values, yaml.safe_load(path.read_text().replace("path: ", f"path: {ROOT}/")))
+        text = path.read_text().replace("path: ", f"path: {ROOT}/").replace(f"{ROOT}/MEDIA", str(results / "media"))
+        update_config(values, yaml.safe_load(text))
         config = load_config(values)
         for study in studies:
             cells |= {f"{study}: {cell}": cell for cell in config.study(study).cells(Places(results, results))}
