@@ -19,6 +19,7 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pyreadstat==1.3.9
       - pyyaml==6.0.5
       - scikit-learn==1.9.1
       - scipy==1.18.1

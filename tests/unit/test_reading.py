@@ -40,6 +40,7 @@ def with_first_column(name, values):
         CLEAN.replace(",", ";").replace(".", ",").replace("1300", "1.300"),
         CLEAN.replace(",", "\t").replace(".", ",").replace("1300", "1.300"),
         CLEAN.replace(",", "\t"),
+        'size,weight,outcome\n"1,5",20,yes\n"-0,25",1.300,no\n3e2,7,no\n',
         CLEAN.replace(",", " , "),
         CLEAN.replace("Out come", "outcome").replace(",", "   "),
         CLEAN.replace(",", ", ").replace("20", '"20"'),
@@ -225,6 +226,11 @@ def test_codes_that_would_be_equal_as_numbers_stay_apart(tmp_path):
     assert load(tmp_path, text, classes=["1.10", "2.a"])[1].tolist() == ["1.10", "2.a"]
 
 
+def test_labels_that_are_codes_come_back_as_text(tmp_path):
+    assert load(tmp_path, with_labels(["01", "02"]))[1].tolist() == ["01", "02"]
+    assert load(tmp_path, with_labels(["7.1", "7.10"]), categories="outcome")[1].tolist() == ["7.1", "7.10"]
+
+
 def test_categories_that_differ_by_a_stray_stop_are_named(tmp_path):
     (tmp_path / "a.csv").write_text("island,y\nDream,0\nDream.,1\nBiscoe,0\nDream,1\n")
     with pytest.warns(UserWarning, match=r"'island': these count as different categories.*'Dream', 'Dream\.'"):
@@ -272,6 +278,7 @@ def long_table(row, text, column=1):
         ("0.5,2,outcome\n0.4,1,p\n0.7,3,outcome\n", "set `header=False`"),
         ("a;outcome\n1,234;0\n987;1\n", "column 'a', row 2: '1,234' may hold a decimal mark or a thousands separator"),
         ("a;outcome\n1.5;0\n2,5;1\n", "column 'a', row 3: '2,5' is not a number"),
+        ('a,b,outcome\n0.25,"3,1",0\n0.5,"2,4",1\n', "column 'b', row 2: '3,1' is not a number"),
         ("a,outcome\n01/02/2024,0\n03/02/2024,1\n", "Set `day_first`"),
         ("id,outcome\n1,0\n2,1\n", "no column is left as a feature"),
         ("a,outcome\n", "no row below the header"),
@@ -301,7 +308,7 @@ def test_a_pickle_is_never_loaded(tmp_path):
 
 
 def test_a_table_past_the_limit_is_refused_from_its_head(tmp_path, monkeypatch):
-    monkeypatch.setattr("relurates.data.reading.text.MAX_VALUES", 1000)
+    monkeypatch.setattr("relurates.data.reading.contents.MAX_VALUES", 1000)
     monkeypatch.setattr(pd, "read_csv", None)
     with pytest.raises(InputError, match="exceed the limit of 1,000"):
         load(tmp_path, "a,b,outcome\n" + "1,2,0\n" * 1000)

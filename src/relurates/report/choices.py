@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from relurates.data.splits.kinds.time import ORIGINS
+from relurates.report.guesses import guess_notes
 
 Facts = Mapping[str, Any]
 # Pixels a side, up to which scaling loses little of an image.
@@ -12,7 +13,7 @@ LARGEST_ICON = 64
 
 def notes(facts: Facts, labels: Mapping[str, str], has_encoder: bool) -> list[str]:
     """`labels` has the `measure`, and the `unit` that a size counts."""
-    sentences = [split_note(facts, labels["unit"]), given_test_note(facts)]
+    sentences = [*guess_notes(facts), split_note(facts, labels["unit"]), given_test_note(facts)]
     if labels["measure"] == "auc" and facts.get("constant_is_hard"):
         share = max(facts["classes"].values()) / facts["rows"]
         sentences.append(

@@ -6,7 +6,6 @@ import pandas as pd
 
 from relurates.base.spreadsheets import as_written
 from relurates.curves.measured import MeasuredCurves
-from relurates.data.tabular.keys import NEAR_TWINS, TAKEN_FOR_MISSING
 
 MAX_NAMED = 10
 
@@ -38,7 +37,7 @@ def named(names: pd.Series) -> str:
 
 def size_and_task(rows: pd.DataFrame, columns: pd.DataFrame) -> str:
     label = named(columns.loc[columns["role"] == "label", "column"])
-    features = columns["role"].isin(["number", "category", "date", "season"]).sum()
+    features = columns["role"].isin(["number", "category", "date", "season", "text", "image"]).sum()
     left_out = f"{count(rows, 'left out'):,} left out" if count(rows, "left out") else "none left out"
     text = f"{count(rows, 'used'):,} rows used, {left_out}; {features:,} {'feature' if features == 1 else 'features'}. "
     classes = rows[rows["group"] == "class"]
@@ -58,15 +57,6 @@ def cautions(rows: pd.DataFrame, columns: pd.DataFrame) -> Iterator[str]:
         yield f"Left out {size:,} {'row' if size == 1 else 'rows'} where {reason}."
     for remark, group in columns[columns["role"] == "left out"].groupby("remark", sort=False):
         yield f"Left out the {'column' if len(group) == 1 else 'columns'} {named(group['column'])} ({remark})."
-    for remark in columns.loc[columns["role"] == "label", "remark"].dropna():
-        yield f"In the label, {remark}."
-    features = columns[columns["role"] != "label"]
-    codes = features["remark"].astype("str").str.extract(rf"(\S+ {TAKEN_FOR_MISSING})")[0]
-    for remark, group in features.groupby(codes, sort=False):
-        yield f"In {named(group['column'])}, {remark}. List a column under `keep` if it is a measurement."
-    for name, remark in columns.loc[columns["role"] == "category", ["column", "remark"]].to_numpy():
-        if NEAR_TWINS in str(remark):
-            yield f"In {named(pd.Series([name]))}, {remark[remark.index(NEAR_TWINS) :]}."
     if copies := count(rows, "copies"):
         repeat = "row repeats" if copies == 1 else "rows repeat"
         yield f"{copies:,} {repeat} another beyond chance. Copies stay on one side of each split."

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from relurates.data.tabular.table import LoadedTable
 
-READING_LIBRARIES = ("pandas", "pyarrow", "openpyxl", "xlrd", "numpy", "scipy", "scikit-learn")
+READING_LIBRARIES = ("pandas", "pyarrow", "openpyxl", "xlrd", "pyreadstat", "numpy", "scipy", "scikit-learn")
 
 
 @dataclass(frozen=True, eq=False)

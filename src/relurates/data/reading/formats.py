@@ -1,112 +1,89 @@
-"""Each file format as a data frame whose index numbers the rows."""
+"""Which reader a file needs, and what a user is told if it fails."""
 
 import csv
+import lzma
 import re
 import zipfile
+import zlib
+from collections.abc import Callable, Collection
+from typing import get_args
+from xml.etree.ElementTree import ParseError
 
-import numpy as np
-import pandas as pd
-import pyarrow.parquet
+from pyreadstat import PyreadstatError, ReadstatError
 from xlrd import XLRDError
 from xlrd.compdoc import CompDocError
 
 from relurates.base.errors import InputError, Key
-from relurates.data.reading.header import HEAD_ROWS, find_header
-from relurates.data.reading.layout import Layout
-from relurates.data.reading.text import check_size, open_text, read_text
+from relurates.data.reading import libraries
+from relurates.data.reading.arff import read_arff
+from relurates.data.reading.contents import Contents, check_size
+from relurates.data.reading.excel import read_excel
+from relurates.data.reading.layout import HEAD_ROWS, Format, Layout
+from relurates.data.reading.streams import first_lines, inner_ending
+from relurates.data.reading.text import read_text
 
-ENDINGS = dict.fromkeys([".xlsx", ".xlsm", ".xls"], "excel") | {".parquet": "parquet", ".npz": "npz", ".arff": "arff"}
-LIBRARY_ERRORS = (csv.Error, zipfile.BadZipFile, XLRDError, CompDocError)
+READERS: dict[str, Callable[[Layout], Contents]] = {
+    "excel": read_excel,
+    "parquet": libraries.read_parquet,
+    "feather": libraries.read_feather,
+    "jsonl": libraries.read_jsonl,
+    **dict.fromkeys(libraries.STATISTICS_READERS, libraries.read_statistics),
+    "npz": libraries.read_npz,
+    "arff": read_arff,
+    "libsvm": libraries.read_libsvm,
+}
+ENDINGS = {
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls"], "excel"),
+    **dict.fromkeys([".parquet", ".pq"], "parquet"),
+    **dict.fromkeys([".feather", ".arrow"], "feather"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    **dict.fromkeys([".sav", ".zsav"], "spss"),
+    ".dta": "stata",
+    ".sas7bdat": "sas",
+    ".npz": "npz",
+    ".arff": "arff",
+}
+UNSUPPORTED = (
+    r"\.(ods|xlsb|numbers|json|xml|html?|pdf|docx?|rds|rda|rdata|mat|h5|hdf5?|h5ad|nc|npy|pkl|pickle|joblib|pt"
+    r"|xpt|por|db|sqlite3?|mdb|accdb|dbf|orc|avro|tar|tgz|7z|rar|zst|png|jpe?g)"
+)
+LIBSVM_ROW = r"[\d.eE+-]+(\s+qid:\d+)?(\s+\d+:[\d.eE+-]+)*+"
+READING_ERRORS = (
+    *(ValueError, LookupError, OSError, EOFError, OverflowError, RuntimeError, csv.Error, ParseError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, XLRDError, CompDocError, PyreadstatError, ReadstatError),
+)
 
 
-def read_file(layout: Layout, as_text: bool = False) -> pd.DataFrame:
-    """With `as_text`, the numbers of a text file stay as they are written."""
-    readers = {"excel": read_excel, "parquet": read_parquet, "npz": read_npz, "arff": read_arff, "libsvm": read_libsvm}
+def read_file(layout: Layout, as_text: bool = False, written: Collection[str] = ()) -> Contents:
+    """A text file's numbers stay text in the columns that are to be as `written`, and with `as_text` in all."""
     try:
-        format_name = layout.format or format_of(layout)
-        frame = read_text(layout, as_text) if format_name == "text" else readers[format_name](layout)
-        check_size(*frame.shape)
+        layout = layout.model_copy(update={"format": layout.format or format_of(layout)})
+        if layout.format == "text":
+            contents = read_text(layout, as_text, written)
+        else:
+            contents = READERS[str(layout.format)](layout)
+        if contents.frame.columns.empty:
+            raise InputError("the file is empty")
+        check_size(*contents.frame.shape)
     except UnicodeError as error:
-        advice = ("Save it as UTF-8, or set ", Key("encoding"), " or ", Key("format"), ".")
-        raise InputError(f"{layout.path}: {error}. ", *advice) from None
+        for_text = ("If it is text, save it as UTF-8 or set ", Key("encoding"))
+        for_others = (". If not, ", Key("format"), f" takes {', '.join(get_args(Format)[1:])}.")
+        raise InputError(f"{layout.path}: {error}. ", *for_text, *for_others) from None
     except InputError as error:
         raise error.after(f"{layout.path}: ") from None
-    except (ValueError, LookupError, OSError, EOFError, NotImplementedError, *LIBRARY_ERRORS) as error:
-        raise InputError(f"{layout.path}: {str(error)[:500]}") from None
-    return frame
+    except READING_ERRORS as error:
+        attempt = f"it cannot be read as {layout.format}: " if layout.format else ""
+        raise InputError(f"{layout.path}: {attempt}{str(error)[:500]}") from None
+    return contents
 
 
 def format_of(layout: Layout) -> str:
-    for ending in layout.path.suffixes[-2:]:
-        if ending.lower() in ENDINGS:
-            return ENDINGS[ending.lower()]
-    with open_text(layout) as file:
-        return "libsvm" if re.fullmatch(r"[\d.+-]+( \d+:[\d.eE+-]+)+\s*", file.readline()) else "text"
-
-
-def numbered(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.set_axis(range(1, len(frame) + 1)).rename(columns=str)
-
-
-def read_excel(layout: Layout) -> pd.DataFrame:
-    """The first sheet that has the label."""
-    engine = "xlrd" if layout.path.suffix.lower() == ".xls" else "openpyxl"
-    sheets = pd.read_excel(layout.path, None, header=None, dtype=object, keep_default_na=False, engine=engine)
-    heads = {name: sheet[:HEAD_ROWS].map(str).to_numpy().tolist() for name, sheet in sheets.items()}
-    name, skipped, names = find_header(heads, layout)
-    rows = numbered(sheets[name])[skipped:].replace("", None).dropna(how="all")
-    return rows.set_axis(names, axis="columns").infer_objects()
-
-
-def read_parquet(layout: Layout) -> pd.DataFrame:
-    metadata = pyarrow.parquet.read_metadata(layout.path)
-    check_size(metadata.num_rows, metadata.num_columns)
-    return read_frame(pd.read_parquet(layout.path))
-
-
-def read_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """A frame as pandas users keep it. An index that has a name becomes a column, which is no feature."""
-    check_size(*frame.shape)
-    saved_index = [str(name) for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.set_axis(frame.columns.to_flat_index(), axis="columns")
-    frame = numbered(frame.reset_index(drop=not saved_index, allow_duplicates=True)).infer_objects()
-    frame.attrs = {"saved_index": saved_index}
-    return frame
-
-
-def read_npz(layout: Layout) -> pd.DataFrame:
-    """Each array is a column, or a block of columns if it has more than one axis."""
-    if not zipfile.is_zipfile(layout.path):
-        raise InputError("it is not a .npz archive")
-    with np.load(layout.path, allow_pickle=False) as archive:
-        arrays = {name: np.atleast_1d(array) for name, array in archive.items()}
-    if len({len(array) for array in arrays.values()}) != 1:
-        raise InputError(f"its arrays should have one length, not { {name: len(a) for name, a in arrays.items()} }")
-    blocks = []
-    for name, array in arrays.items():
-        values = array.reshape(len(array), -1)
-        names = [name] if values.shape[1] == 1 else [f"{name}[{index}]" for index in range(values.shape[1])]
-        blocks.append(pd.DataFrame(values.astype(str) if values.dtype.kind == "S" else values, columns=names))
-    return numbered(pd.concat(blocks, axis="columns"))
-
-
-def read_arff(layout: Layout) -> pd.DataFrame:
-    from scipy.io import arff
-
-    with open_text(layout) as file:
-        records, description = arff.loadarff(file)
-    frame = pd.DataFrame(records)
-    for name, kind in zip(description.names(), description.types(), strict=True):
-        if kind == "nominal":
-            frame[name] = frame[name].str.decode("utf-8").astype("category")
-    return numbered(frame)
-
-
-def read_libsvm(layout: Layout) -> pd.DataFrame:
-    """The format has no names. The label takes the one that it is given, and the features are x1, x2, and so on."""
-    from sklearn.datasets import load_svmlight_file
-
-    features, labels = load_svmlight_file(str(layout.path))
-    check_size(*features.shape)
-    frame = pd.DataFrame(features.toarray(), columns=[f"x{index + 1}" for index in range(features.shape[1])])
-    return numbered(frame.assign(**{layout.label: labels}))
+    ending = inner_ending(layout.path)
+    if ending in ENDINGS:
+        return ENDINGS[ending]
+    if re.fullmatch(UNSUPPORTED, ending):
+        one_line_each = (" If each line is one object, set ", Key("format", "jsonl"), ".") if ending == ".json" else ()
+        raise InputError(f"{ending} files are not supported. Save the table as CSV or Parquet.", *one_line_each)
+    rows = [row for line in first_lines(layout, HEAD_ROWS) if (row := line.partition("#")[0].strip())]
+    is_libsvm = any(":" in row for row in rows) and all(re.fullmatch(LIBSVM_ROW, row) for row in rows)
+    return "libsvm" if is_libsvm else "text"

@@ -10,13 +10,14 @@ from relurates.base.errors import Arguments, worded
 from relurates.base.validation import validated
 from relurates.data.tabular.keys import TableKeys
 from relurates.data.tabular.loading import load
+from relurates.data.tabular.names import reason_for_names
 from relurates.data.tabular.table import LEFT_OUT
 
 
 def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.DataFrame, pd.Series]:
     """The rows and columns that the workflow takes from a file, not yet encoded.
 
-    A warning names those that are left out unasked.
+    A warning names those that are left out unasked, and each guess that could change an answer.
 
     Args:
         path: The file.
@@ -25,7 +26,7 @@ def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.Data
 
     Returns:
         The features and the labels. Features are floats, times or text, with NaN where one is missing. Labels are
-        numbers if the column holds numbers, and text if not.
+        numbers if the column holds numbers, and text if it holds words or codes.
     """
     with worded(Arguments([*TableKeys.model_fields, *keys])):
         table = load(validated(TableKeys, {"path": path, "label": label} | keys), regression=None)
@@ -38,6 +39,10 @@ def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.Data
         if remark not in ("empty", "listed under `ignore`"):
             fate = " is left out" if table.roles[name] == LEFT_OUT else ""
             notes.append(f"column {name!r}{fate}: {remark}")
+    for guess in table.guesses:
+        if guess.matters:
+            place = f"column {guess.column!r}: " if guess.column else ""
+            notes.append(f"{place}{guess.finding}. {guess.advice}")
     if not table.structure.is_asked and table.roles.get(str(table.structure.column)) in ("group", "time"):
         notes.append(f"column {table.structure.column!r} is left out: the rows are split by it")
     if notes:
@@ -47,5 +52,6 @@ def load_table(path: str | Path, label: str | int, **keys: Any) -> tuple[pd.Data
     if labels.dtype == "category":
         labels = labels.astype("str")
         numbers = pd.to_numeric(labels, errors="coerce")
-        labels = labels if numbers.hasnans else numbers
+        are_names = numbers.hasnans or numbers.nunique() < labels.nunique() or reason_for_names(labels)
+        labels = labels if are_names else numbers
     return table.features[~table.is_test].reset_index(drop=True), labels.reset_index(drop=True)

@@ -37,6 +37,7 @@ def describe(table: LoadedTable) -> dict[str, Any]:
         "columns": [
             {"column": name, "role": role, "remark": remarks.get(name, "")} for name, role in table.roles.items()
         ],
+        "guesses": [asdict(guess) for guess in table.guesses],
         "giveaways": leaks,
         "names_images": "image" in table.roles.values() or NO_IMAGES in table.remarks.values(),
         "image_side": table.image_side,

@@ -1,38 +1,50 @@
 """A table's file and its given test set, as one frame. Both then have their columns read in the same way."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
 from relurates.base.errors import InputError
-from relurates.data.reading.formats import read_file, read_frame
+from relurates.data.reading.contents import Contents, read_frame
+from relurates.data.reading.formats import read_file
 from relurates.data.reading.layout import plain
 from relurates.data.tabular.folders import read_folder
 from relurates.data.tabular.keys import TableKeys
 from relurates.data.tabular.labels import listed
+from relurates.data.tabular.values import as_written
 
 
-def read_rows(keys: TableKeys, frames: Mapping[str, pd.DataFrame], as_text: bool) -> tuple[pd.DataFrame, pd.Index]:
+def read_rows(keys: TableKeys, frames: Mapping[str, pd.DataFrame], as_text: bool) -> tuple[Contents, pd.Index]:
     """The rows, and the index of those to test on. An index says where its row is, for messages."""
 
-    def read(key: str) -> pd.DataFrame:
+    def read(key: str) -> Contents:
         if key in frames:
             return read_frame(frames[key])
         if getattr(keys, key).is_dir():
-            return read_folder(getattr(keys, key), keys.label)
-        return read_file(keys.model_copy(update={"path": getattr(keys, key)}), as_text)
+            return Contents(read_folder(getattr(keys, key), keys.label))
+        return read_file(keys.model_copy(update={"path": getattr(keys, key)}), as_text, keys.categories)
 
-    rows = read("path")
+    own = read("path")
     if not keys.test:
-        return rows, rows.index[:0]
-    test = with_columns(read("test"), list(rows.columns), keys)
+        return own, own.frame.index[:0]
+    given = read("test")
+    test = with_columns(given.frame, list(own.frame.columns), keys)
     test.index = [f"{row} of {keys.test}" for row in test.index]
-    both = pd.concat([rows, test])
-    both.attrs = rows.attrs
-    for name, own_type in rows.dtypes.items():
-        if own_type == "category":  # which two sets of categories do not stay
-            both[name] = both[name].astype("category")
+    guesses = [replace(guess, finding=f"in the test set, {guess.finding}") for guess in given.guesses]
+    faults = {name: f"in {keys.test}, {fault}" for name, fault in given.faults.items()}
+    both = replace(own, frame=stacked(own.frame, test), guesses=own.guesses + guesses, faults=faults | own.faults)
     return both, test.index
+
+
+def stacked(rows: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    both = pd.concat([rows, test])
+    for index, (own_type, test_type) in enumerate(zip(rows.dtypes, test.dtypes, strict=True)):
+        if own_type == "category":  # which two sets of categories do not stay
+            both.isetitem(index, both.iloc[:, index].astype("category"))
+        elif (own_type == "str") != (test_type == "str"):  # a code must not be 10 in one file and 10.0 in the other
+            both.isetitem(index, as_written(both.iloc[:, index]))
+    return both
 
 
 def with_columns(test: pd.DataFrame, names: list[str], keys: TableKeys) -> pd.DataFrame:

@@ -4,14 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from relurates.base.settings import UserFile, as_list
+from relurates.base.settings import UserFile, Whole, as_list
 from relurates.data.reading.layout import ColumnName, Layout
 from relurates.data.splits.split import Split
-
-# Starts the remark on a column whose values differ only in punctuation.
-NEAR_TWINS = "these count as different"
-# Ends the remark on a column with a code such as -999.
-TAKEN_FOR_MISSING = "is taken for a missing value"
 
 Names = Annotated[list[ColumnName], BeforeValidator(as_list)]
 
@@ -33,19 +28,23 @@ class TableKeys(Layout):
     ignore: Names = []
     """Columns that are not features."""
     keep: Names = []
-    """Columns to use as they are, although they look like an id or a counter, or hold a code like -999."""
+    """Columns to use as they are, although they look like ids, codes or dates, or hold a value like -999."""
     categories: Names = []
-    """Columns whose values are names, even where they are numbers."""
+    """Columns whose values are names, to be read as they are written."""
     text: Names = []
     """Columns of [free text](../docs/text-and-images.md). Unset, those whose values are mostly sentences."""
     images: Names = []
     """Columns of paths to images. Unset, those whose values mostly end as images do, such as in `.png`."""
     missing: Names = []
     """Further ways in which the file writes a missing value, such as `-9999`."""
+    missing_codes: Names = []
+    """Columns in which a value such as 99, far from all others, stands for a missing one."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark of a text file, for when its numbers leave that open."""
     day_first: bool | None = None
     """Whether 01/02/2024 is in February, for when a column's dates leave that open."""
+    last_year: Annotated[Whole, Field(ge=1000, le=9000)] | None = None
+    """The latest year that two digits may stand for. Unset, this year for a birth, and otherwise 20 years ahead."""
     group: ColumnName | None = None
     """The column that names each row's [subject](../docs/splits.md#subjects). Unset, an id that repeats."""
     time: ColumnName | None = None

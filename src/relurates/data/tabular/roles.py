@@ -14,8 +14,15 @@ ID_WORD = r"(?i:(^|[\W_])(id|uuid|guid))$|[a-z](Id|ID)$|^(?i:id)[\W_]"
 # Run together with "id", only these are taken for ids, since `amount_paid` and `uric_acid` end alike.
 OWNERS = "account|case|client|customer|employee|item|member|order|patient|person|product|record|sample|subject|user"
 NUMBERING_WORD = rf"(?i)(^|[\W_])(no|nr|num|number|code|key)\.?$|({OWNERS})id$"
+BIRTH = r"(?i)birth|born|b_?day|geburt|naissance|nacimiento|(^|[\W_])dob($|[\W_])"
+TIME_WORD = r"(?i)(^|[\W_])(t|time|timestamp|date|datum|day|week|month|year)$"
+YEAR_WORD = r"(?i)year|jahr|année|año|(^|[\W_])yr($|[\W_])"
 # With fewer rows, distinct or consecutive values can be chance.
 MIN_ROWS = 20
+
+
+def is_called_id(name: str) -> bool:
+    return bool(re.fullmatch(INDEX_NAME, plain(name)) or re.search(ID_WORD, name))
 
 
 def identifier_reason(name: str, features: pd.DataFrame, position: int, is_named: bool) -> str | None:
@@ -32,8 +39,9 @@ def identifier_reason(name: str, features: pd.DataFrame, position: int, is_named
     if distinct < MIN_ROWS:
         return None
     if not is_number:
-        return "an id or a name: most of its values differ" if distinct > len(values) / 2 else None
-    if distinct < 0.9 * len(values):
+        share = 0.9 if values.str.isdecimal().all() else 0.5  # postcodes repeat little, but they do
+        return "an id or a name: most of its values differ" if distinct > share * len(values) else None
+    if distinct < 0.9 * len(values) or re.search(YEAR_WORD, name):
         return None
     if re.search(NUMBERING_WORD, name):
         return "an id, by its name"
@@ -61,6 +69,8 @@ def giveaways(features: pd.DataFrame, labels: pd.Series) -> list[str]:
     """The columns that tell the label on their own.
 
     Sorted by such a column, neighbouring rows almost never differ in their label, compared with rows in any order.
+    The order of categories may mean nothing, as with 2013FAIL and 2013PASS. There it is enough that this holds for
+    the neighbours with the same value.
     """
     if len(labels) < MIN_ROWS:
         return []
@@ -74,10 +84,20 @@ def giveaways(features: pd.DataFrame, labels: pd.Series) -> list[str]:
             return float(steps @ steps)
         return float(np.count_nonzero(steps) - (len(np.unique(values)) - 1))  # one step between classes is needed
 
-    limit = (0.002 if is_numeric else 0.02) * roughness(target)
+    def is_smooth_within_values(codes: np.ndarray, values: np.ndarray) -> bool:
+        steps = np.diff(values)[np.diff(codes) == 0]
+        by_chance = usual * len(steps) / len(values)
+        has_evidence = len(steps) >= len(values) / 2 and by_chance >= MIN_ROWS
+        within = float(steps @ steps if is_numeric else np.count_nonzero(steps))
+        return has_evidence and within <= share * by_chance
+
+    usual = roughness(target)
+    share = 0.002 if is_numeric else 0.02
     found = []
     for name, column in features.iloc[shuffled].items():
         codes, _ = pd.factorize(column, sort=True)
-        if limit and roughness(target[np.argsort(codes, kind="stable")]) <= limit:
+        order = np.argsort(codes, kind="stable")
+        is_smooth = usual and roughness(target[order]) <= share * usual
+        if is_smooth or (column.dtype == "str" and is_smooth_within_values(codes[order], target[order])):
             found.append(str(name))
     return found

@@ -11,12 +11,10 @@ from relurates.data.reading.layout import plain, quoted
 from relurates.data.splits.kinds.time import ORIGINS
 from relurates.data.tabular.dependence import compare_stretches, compare_subjects, is_sorted
 from relurates.data.tabular.keys import TableKeys
-from relurates.data.tabular.roles import MIN_ROWS
+from relurates.data.tabular.roles import BIRTH, MIN_ROWS, TIME_WORD
 from relurates.data.tabular.subjects import Subjects, repeated_ids, subject_word, subjects_of
 from relurates.data.tabular.table import LoadedTable, Structure
 
-BIRTH = r"(?i)birth|born|b_?day|geburt|naissance|nacimiento|(^|[\W_])dob($|[\W_])"
-TIME_WORD = r"(?i)(^|[\W_])(t|time|timestamp|date|datum|day|week|month|year)$"
 MOST_CANDIDATES = 3
 # A date whose rank correlation with the time is above this has the time's trend.
 TRENDING = 0.9

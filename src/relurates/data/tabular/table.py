@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from relurates.data.encoders.kinds.categories import MAX_CATEGORIES
+from relurates.data.reading.guess import Guess
 from relurates.data.tabular.copies import copy_groups, long_texts, with_equal
 
 LEFT_OUT = "left out"
@@ -39,6 +40,7 @@ class LoadedTable:
     others: pd.DataFrame  # the columns that are no features, which may still name a subject or a time
     # The types that some features had in the file or frame, and lost by becoming text.
     own_types: dict[str, str] = field(default_factory=dict)
+    guesses: list[Guess] = field(default_factory=list)
     structure: Structure = Structure()
     units: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # each row's subject or time, numbered from 0
     pictures: pd.DataFrame = field(default_factory=pd.DataFrame)  # for each column of images, a hash of each one

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from relurates.base.errors import InputError, Key
+from relurates.data.reading.contents import INEXACT
 from relurates.data.reading.layout import quoted
 
 MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
@@ -17,18 +18,13 @@ MISSING_FEATURE = MISSING | {"none", "-", ".", "nat", "#div/0!", "#value!", "#re
 NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 WRITTEN_NUMBER = r"\(?[$€£]?\s?[+−-]?\d[\d.,' ’]*(?:[eE][+-]?\d+)?\s?[%$€£)-]?"
 UNIT = r"(?:[^\W\d_]|[°/])+[23]?"  # such as kg, °C, m/s or m2
-TIME = r"(?:[ T]\d{1,2}:\d\d.*)?"
-YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?" + TIME
-YEAR_LAST = r"\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?" + TIME
-MONTH_BY_NAME = r"(?i)(?:\d\d?[ .-]+[a-z]{3,9}|[a-z]{3,9}\.? \d\d?,?)[ -]\d\d(?:\d\d)?" + TIME
-# A column is taken for numbers or dates with mistakes in it, and not for text, if this share of it is such.
-MOSTLY = 0.9
 FEW_VALUES = 20
 
 
 def cleaned(column: pd.Series, missing: Collection[str]) -> pd.Series:
     """Without spaces around text, and with NaN for each of the ways to write a missing value."""
-    if pd.api.types.is_bool_dtype(column):
+    is_too_long_for_floats = pd.api.types.is_integer_dtype(column) and (column.abs() >= INEXACT).any()
+    if pd.api.types.is_bool_dtype(column) or is_too_long_for_floats:
         column = column.astype("str")
     if pd.api.types.is_numeric_dtype(column):
         marks = [float(mark) for mark in missing if re.fullmatch(rf"{NUMBER}|[+-]?inf", mark)]
@@ -97,47 +93,6 @@ def as_numbers(column: pd.Series, decimal: str) -> pd.Series:
     return text.where(text.str.fullmatch(NUMBER)).astype("float64[pyarrow]").astype(float)
 
 
-def as_dates(text: pd.Series, day_first: bool | None) -> pd.Series:
-    """Text as times in UTC, with NaT for what is no date."""
-    distinct = pd.Series(text.dropna().unique())
-    year_last = distinct.str.fullmatch(YEAR_LAST)
-    is_date = year_last | distinct.str.fullmatch(YEAR_FIRST) | distinct.str.fullmatch(MONTH_BY_NAME)
-    if not is_date.any():
-        return pd.Series(pd.NaT, text.index)
-    if year_last.any() and day_first is None:
-        day_first = starts_with_day(distinct[year_last])
-    options = {"format": "mixed", "errors": "coerce", "utc": True}
-    dates = pd.to_datetime(distinct.where(is_date & ~year_last), **options)
-    dates = dates.where(~year_last, pd.to_datetime(distinct.where(year_last), dayfirst=bool(day_first), **options))
-    return text.map(dates.dt.tz_localize(None).dt.as_unit("us").set_axis(distinct))
-
-
-def starts_with_day(dates: pd.Series) -> bool:
-    first, second = (dates.str.extract(r"(\d+)\D(\d+)").astype(int).max() > 12).to_numpy()
-    if first == second and not dates.str.match(r"\d+\.").all():
-        raise InputError(f"{quoted(dates.iloc[0])} may have the day or the month first. Set ", Key("day_first"), ".")
-    return not second
-
-
-def typed(text: pd.Series, decimal: str, day_first: bool | None) -> pd.Series:
-    """A text column as numbers or dates if it holds those, and otherwise as categories."""
-    numbers = as_numbers(text, decimal)
-    if numbers.count() == text.count():
-        return numbers
-    dates = as_dates(text, day_first)
-    if dates.count() == text.count():
-        return dates
-    for kind, parsed in ((number_kind(decimal), numbers), ("date", dates)):
-        wrong = text[parsed.isna()].dropna()
-        has_few_others = len(wrong) <= (1 - MOSTLY) * text.count() or wrong.nunique() <= 3
-        mixes_marks = parsed is numbers and parsed.count() and wrong.str.fullmatch(r"[+-]?\d+[.,]\d+").all()
-        if mixes_marks or (has_few_others and parsed.nunique() > min(FEW_VALUES, max(2, text.count() / 2))):
-            for_values = (" Correct it, list it under ", Key("missing"))
-            for_column = (", or list the column under ", Key("categories"), " or ", Key("ignore"), ".")
-            raise InputError(odd_values(wrong, kind), *for_values, *for_column)
-    return as_categories(text)
-
-
 def odd_values(wrong: pd.Series, kind: str) -> str:
     more = f" (nor are {len(wrong) - 1:,} more)" if len(wrong) > 1 else ""
     return f"row {wrong.index[0]}: {quoted(wrong.iloc[0])} is not a {kind}, as the other values are{more}."
@@ -154,6 +109,11 @@ def as_categories(column: pd.Series) -> pd.Series:
     key_of = key_function(counts.index)
     names = {value: spellings.setdefault(key_of(value), as_name(value)) for value in counts.index}
     return column.map(names).astype("str")
+
+
+def as_written(column: pd.Series) -> pd.Series:
+    """Each value as text, and none merged with another."""
+    return column.map({value: as_name(value) for value in column.dropna().unique()}).astype("str")
 
 
 def as_name(value: object) -> str:

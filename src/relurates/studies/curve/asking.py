@@ -27,7 +27,7 @@ def section_for(name: str, keys: Mapping[str, Any]) -> dict[str, Any]:
 
 def file_stem(path: Path) -> str:
     """`adult.train` for adult.train.csv and for adult.train.csv.gz."""
-    return Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+    return Path(re.sub(r"(?i)\.(gz|bz2|xz|zip)$", "", path.name)).stem
 
 
 def problem_name(path: Path) -> str:

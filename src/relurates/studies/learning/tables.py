@@ -1,5 +1,6 @@
 """The tables that the studies of learning curves make from their gathered cells."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -39,6 +40,11 @@ def rows_table(facts: Mapping[str, Any]) -> pd.DataFrame:
 def columns_table(problem: str, facts: Mapping[str, Any]) -> pd.DataFrame:
     columns = pd.DataFrame(facts["columns"])
     columns["gives_label_away"] = columns["column"].isin(facts["giveaways"])
+    findings = defaultdict(list)
+    for guess in facts["guesses"]:
+        findings[guess["column"]].append(guess["finding"])
+    remarks = columns[["column", "remark"]].to_numpy()
+    columns["remark"] = [", ".join(filter(None, [remark, *findings[name]])) for name, remark in remarks]
     columns["column"] = columns["column"].map(as_plain_text)
     columns["remark"] = columns["remark"].mask(columns["remark"] == "")
     columns.insert(0, "problem", problem)
