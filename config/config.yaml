@@ -18,13 +18,13 @@ margin:
     sphere3:
       kind: sphere
       dim: 3
-      gammas: [3.367, 5.0]
+      gammas: [5.0]
       sizes: [499, 1967, 8192, 28038, 120025]
       seeds: 4
     sphere50:
       kind: sphere
       dim: 50
-      gammas: [3.367, 5.0]
+      gammas: [5.0]
       sizes: [1005, 2993, 14737, 56412]
       seeds: 5
     ball50:  # not in `run`

@@ -5,9 +5,9 @@ import inspect
 import re
 import runpy
 import shutil
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import pytest
 import yaml
 from project import ROOT
@@ -73,11 +73,6 @@ def test_the_citation_and_the_changelog_have_this_version():
     assert re.search(r"^## (\d.+)", (ROOT / "CHANGELOG.md").read_text(), re.M)[1] == relurates.__version__
 
 
-def slope(problem, column="slope"):
-    rates = pd.read_csv(ROOT / "docs/findings/margin/rates.csv").set_index(["problem", "gamma"])
-    return f"{rates[column][problem, 3.367]:.2f}".replace("-", "−")
-
-
 def table_entry(page, row, column):
     """From the first row of a page's tables that starts with this text."""
     line = next(line for line in (ROOT / page).read_text().splitlines() if line.startswith(f"| {row} |"))
@@ -86,13 +81,11 @@ def table_entry(page, row, column):
 
 def test_the_readmes_figures_are_those_of_their_tables():
     readme = " ".join((ROOT / "README.md").read_text().split())
+    tight = partial(table_entry, "docs/findings.md", "2")
     forecast = ("docs/forecasts.md", "`relurates.forecast`")
     claims = [
-        f"the slope is {slope('ball3')} in d = 3 and {slope('ball200')} in d = 200",
-        f"bound is {slope('ball3', 'theory')}",
-        f"is slow, at {slope('sphere50')}",
-        f"wave in d = 50 the slope is {slope('wave50')}",
-        f"nines give {slope('mnist49')}",
+        f"At γ = 2 the slope is {tight(4).split()[0]}, and the bound's is {tight(2)}",
+        f"The risk is {tight(5)} times the least possible. The paper's own training protocol has {tight(6)} times",
         f"to within {table_entry(*forecast, 1)} on average",
         f"holds it for {table_entry(*forecast, 2)}",
         f"{table_entry('docs/performance.md', 'plain JAX', 2)} times as fast as a plain JAX",
