@@ -82,7 +82,7 @@ def test_whole_numbers_may_have_an_exponent():
 def test_no_key_takes_whole_numbers_without_an_exponent(section):
     def bare_integers(schema, is_wrapped=False):
         if isinstance(schema, dict):
-            if schema.get("type") == "int" and not is_wrapped:
+            if schema.get("type") == "int" and not is_wrapped and "metadata" not in schema:  # as any JSON value's has
                 yield schema
             is_wrapped = "as_number" in str(schema.get("function"))
             schema = list(schema.values())

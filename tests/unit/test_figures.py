@@ -55,6 +55,7 @@ def test_figure_7_has_a_panel_for_each_problem_and_zeros_do_not_float():
     risk = np.where(cells["n"] < 10_000, 1e-4 / cells["n"], 0)
     cells = cells.assign(variant="default", dim=3, risk=risk, risk_se=risk / 3, risk_limit=1e-2, unresolved=risk == 0)
     cells = cells.assign(failed_fit=False, test_errors=0, test_size=100, status="converged")
+    cells = cells.assign(excess_risk=np.nan, excess_limit=np.nan)
     rates = cells[["problem", "variant", "dim", "gamma"]].drop_duplicates().assign(slope=-1.0, intercept=-9.0)
     *panes, bar = dict(figure_7(cells, rates))["fig7_risk"].axes
     assert [axes.get_title() for axes in panes] == ["a ($d = 3$)", "b ($d = 3$)"]

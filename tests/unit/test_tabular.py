@@ -152,7 +152,7 @@ def test_nothing_is_fitted_on_held_out_rows_and_smote_leaves_them_alone(tmp_path
     frame = pd.DataFrame({"a": rng.normal(size=100), "c": rng.choice(["u", "v"], 100), "y": np.arange(100) < 20})
     x = np.array(prepared(tmp_path, frame, test_fraction=0.4)[0].pool.x)
     problem = Table(path=tmp_path / "data.csv", label="y", split="random")
-    encoded = problem.encoder(problem.read_table(), 0).transform(frame[["a", "c"]]).astype("f4")
+    encoded = problem.fitted_encoder(problem.read_table(), 0).transform(frame[["a", "c"]]).astype("f4")
     is_held_out = np.isin(encoded[:, 0], x[60:, 0])
     frame.loc[is_held_out, ["a", "c"]] = [[1e6 + row, "new"] for row in range(40)]
     np.testing.assert_array_equal(prepared(tmp_path, frame, test_fraction=0.4)[0].pool.x[:60], x[:60])

@@ -38,7 +38,7 @@ def test_the_table_example_from_a_wheel(installed):
     relurates, project = installed
     assert "Drawing the points of mnist" in relurates("--cores", "8", "--dry-run")
     relurates("init")
-    project.edit("config/config.yaml", "run: [sphere3, sphere50, ball50, mnist]", "run: [sphere3]")
+    project.edit("config/config.yaml", "run: [pyramids, sphere3, sphere50, mnist]", "run: [sphere3]")
     assert "kept config/config.yaml" in relurates("init")
     assert "mnist" not in relurates("--cores", "8", "--dry-run")
     assert Path(project / "profiles/slurm/config.yaml").exists()
@@ -118,7 +118,7 @@ def test_a_boundary_follows_its_package_and_its_data_file_under_a_path_with_brac
     project.run(TABLE)
     opened = open_cell(project / project.cells()["path"][0])
     assert list(opened.y) == list(opened.x[:, 0] > 0.25) and not project.pending()
-    assert "margin_exponents" in project.planned("margin_exponents")[0]
+    assert (project / "results/margin/margins.csv").stat().st_mtime > (folder / "level.txt").stat().st_mtime
 
 
 def test_the_new_problem_and_the_new_learner_of_the_developers_page(project):

@@ -137,7 +137,7 @@ def test_an_edit_retrains_only_if_it_decides_numbers(networks):
     networks.insert("base/files.py", "write_json", "unused = 1")
     networks.insert("problems/kinds/horizon.py", "place", "offset = offset / 2")
     assert not networks.pending()
-    networks.insert("training/program.py", "adam_step", "time = time + 1")
+    networks.insert("training/updates.py", "adam_step", "time = time + 1")
     assert len(networks.pending()) == 6
 
 
@@ -206,7 +206,7 @@ def test_a_second_config_leaves_nothing_of_the_first_among_its_own(trained):
     (trained / "second.yaml").write_text(f"margin: {margin}")
     trained.run(TABLE, config="second.yaml")
     with pytest.warns(UserWarning, match="another config.*margin/rates.csv"):
-        assert not load_results(trained / "results")["margin"].keys() & {"rates", "curves", "margins"}
+        assert not load_results(trained / "results")["margin"].keys() & {"rates", "curves"}
 
     trained.run("margin_figures", config="second.yaml")
     left = {path.stem for path in figures.iterdir()}

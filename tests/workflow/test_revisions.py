@@ -40,7 +40,7 @@ def test_every_part_has_its_declared_fingerprint(tmp_path):
     assert {"error measure", "balanced measure", "mse measure"} <= parts.keys()  # no other is stored
     for contract in (Encoder, Split):
         assert {f"{kind} {contract.__name__.lower()}" for kind in contract.kinds()} <= parts.keys()
-    assert {f"{kind} data" for kind in ClassificationProblem.kinds()} <= parts.keys()
+    assert {f"{kind} problem" for kind in ClassificationProblem.kinds()} <= parts.keys()
 
 
 def test_every_part_gives_its_golden_numbers(tmp_path):

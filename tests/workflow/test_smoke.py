@@ -51,7 +51,10 @@ def test_all_seven_figures_come_as_png_and_pdf(smoke):
 def test_table_1_1_holds_both_studies_slopes(tables, smoke):
     [row] = re.findall(r"^\| CNN.* Hölder 1.5 .*", (smoke / "results/smoke/regression/table_1_1.md").read_text(), re.M)
     latex = (smoke / "results/smoke/regression/table_1_1.tex").read_text()
-    for study, query in (("approximation", "claim == 'cnn_error_vs_depth'"), ("regression", "model == 'cnn'")):
+    for study, query in (
+        ("approximation", "claim == 'cnn_error_vs_depth'"),
+        ("regression", "model == 'cnn' and target == 'holder'"),
+    ):
         [slope] = tables[study]["rates"].query(f"{query} and alpha == 1.5")["slope"]
         assert f"−{-slope:.2f} [" in row and f"${slope:.2f}\\ [" in latex
 

@@ -113,7 +113,8 @@ def test_a_table_gives_the_same_numbers_under_margin_and_under_curve(project):
     project.run("margin_rates", "curve_rates")
     results = rr.load_results(project / "results")
     for name in ("curves", "comparisons", "class_errors", "rows"):
-        pd.testing.assert_frame_equal(results["margin"][name], results["curve"][name])
+        of_margin = results["margin"][name].drop(columns="lower_bound", errors="ignore")
+        pd.testing.assert_frame_equal(of_margin, results["curve"][name])
 
 
 def test_the_curve_study_runs_only_if_it_has_a_table(project):

@@ -1,7 +1,10 @@
 """A hash of the syntax of some of the package's modules, and of those that they import. Nothing is imported."""
 
 import ast
+import hashlib
+import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,6 +12,7 @@ from typing import NamedTuple
 
 from relurates.base.digests import digest, file_digest
 from relurates.base.errors import ChangedError
+from relurates.base.files import read_json, write_json
 from relurates.base.imports import importing
 from relurates.base.locations import PACKAGE
 from relurates.base.syntax import outline, script_digest
@@ -57,11 +61,29 @@ def script_fingerprint(path: Path) -> str:
 
 @cache
 def read_module(name: str) -> Module:
+    """Every job of a run asks, and parsing would be much of its time. So the answer is kept beside the bytecode."""
     path = module_file(name)
-    sha256 = file_digest(path)
-    tree = ast.parse(path.read_bytes(), str(path))
-    imports = frozenset(filter(is_own_module, imported_names(tree, name)))
-    return Module(name, sha256, digest(outline(tree)), imports)
+    source = path.read_bytes()
+    sha256 = hashlib.sha256(source).hexdigest()
+    version = [name, sha256, *parser_version()]
+    kept = path.parent / "__pycache__" / f"{path.stem}.syntax.json"
+    parsed = None
+    with suppress(OSError):
+        parsed = read_json(kept)
+    if not parsed or parsed["version"] != version:
+        tree = ast.parse(source, str(path))
+        parsed = {"version": version, "syntax": digest(outline(tree)), "names": list(imported_names(tree, name))}
+        with suppress(OSError):  # an installed package may be read-only
+            write_json(parsed, kept)
+    return Module(name, sha256, parsed["syntax"], frozenset(filter(is_own_module, parsed["names"])))
+
+
+@cache
+def parser_version() -> list[str | None]:
+    return [
+        sys.version,
+        *(file_digest(Path(__file__).with_stem(stem)) for stem in ("fingerprint", "syntax", "digests")),
+    ]
 
 
 def imported_names(tree: ast.Module, module: str) -> Iterable[str]:

@@ -11,7 +11,7 @@ Facts = Mapping[str, Any]
 LARGEST_ICON = 64
 
 
-def notes(facts: Facts, labels: Mapping[str, str], has_encoder: bool) -> list[str]:
+def notes(facts: Facts, labels: Mapping[str, str], has_encoder: bool = False) -> list[str]:
     """`labels` has the `measure`, and the `unit` that a size counts."""
     sentences = [*guess_notes(facts), split_note(facts, labels["unit"]), given_test_note(facts)]
     if labels["measure"] == "auc" and facts.get("constant_is_hard"):

@@ -62,10 +62,10 @@ class LoadedTable:
         texts = [long_texts(self.features[name]) for name in self.media if self.roles[name] == "text"]
         return with_equal(groups, [*texts, *(column for _, column in self.pictures.items())])
 
-    @property
+    @cached_property
     def media(self) -> list[str]:
         """The features that are free text or images."""
-        return [name for name in self.features if self.roles[name] in ("text", "image")]
+        return [name for name in self.features if self.roles.get(name) in ("text", "image")]
 
     @cached_property
     def for_forest(self) -> pd.DataFrame:
