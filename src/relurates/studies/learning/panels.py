@@ -39,6 +39,7 @@ def panel(cells: pd.DataFrame, problem: str, gamma: float, tables: Tables, analy
     scale = Measure.kinds()[first["measure"]].scale if pd.notna(first.get("measure")) else analysis.scale
     test_fraction = analysis.test_fractions.get(problem, 0)
     has_origins = first.get("split") == "time" and test_fraction < 1
+    cells = with_train_risk(cells)
     return MeasuredCurves(
         cells=netted(cells, scale) if scale.is_two_sided else cells,
         scale=scale,
@@ -55,6 +56,22 @@ def panel(cells: pd.DataFrame, problem: str, gamma: float, tables: Tables, analy
         cautions=[filter_caution(first["proxy_error"])] if is_filtered else [],
         about=about(tables, problem, gamma),
     )
+
+
+def with_train_risk(cells: pd.DataFrame) -> pd.DataFrame:
+    """With the risk on the training sample, if the cells store it in the curve's own measure.
+
+    `train_error` weighs all rows alike, so it is no balanced error. A study that names no measure counts errors, or
+    else has an excess risk and no `train_error`.
+    """
+    measure = cells["measure"].iloc[0] if "measure" in cells else None
+    if (pd.isna(measure) or measure == "error") and "train_error" in cells:
+        return cells.assign(train_risk=cells["train_error"].astype(float))
+    if measure == "mse":
+        return cells.assign(train_risk=cells["train_loss"].astype(float))
+    if measure == "rmse":
+        return cells.assign(train_risk=cells["train_loss"].astype(float) ** 0.5)
+    return cells
 
 
 def filter_caution(proxy_error: float) -> str:
