@@ -13,6 +13,7 @@ from relurates.base.system import check_system
 
 USAGE = """\
 usage: relurates curve FILE --label COLUMN    one table, from file to report; `relurates curve --help` says more
+       relurates forecast FILE                the same report for a curve that you measured elsewhere
        relurates init                         write config/, profiles/ and examples/ here, to edit
        relurates [ARGUMENTS]                  run the workflow; `snakemake --help` lists the arguments
 
@@ -62,6 +63,10 @@ def main() -> None:
             init(Path())
         case ["curve", *arguments]:
             curve(arguments)
+        case ["forecast", *arguments]:
+            from relurates.commands.forecast import main as forecast
+
+            forecast(arguments)
         case ["-h" | "--help"] | ["init", *_]:
             print(USAGE)
         case arguments:

@@ -155,8 +155,8 @@ def test_each_target_has_its_own_best_learner():
     assert dict(best["variant"]) == {0.15: "flat", 0.07: "steep"} and "constant" not in set(sizes["variant"])
     assert best["risk_budget"][0.07] == pytest.approx(0.1 * 10**-0.3, rel=0.15)
     assert best["chance_2x"][0.07] < 0.1 and 0.7 < best["chance_10x"][0.07] <= best["chance_budget"][0.07]
-    text = "\n".join(outlook_words.lines(curves))
-    assert "flat: already met at the smallest size, n = 32." in text and "flat: unlikely" in text
+    answers = outlook_words.targets(curves).query("learner.str.startswith('flat')")["answer"]
+    assert answers.iloc[0] == "already met at the smallest size, n = 32" and answers.iloc[1].startswith("unlikely")
 
 
 def test_a_lead_is_clear_only_if_the_intervals_do_not_overlap():
@@ -167,7 +167,6 @@ def test_a_lead_is_clear_only_if_the_intervals_do_not_overlap():
     curves = measured(twins.assign(seed=0, risk_se=0.01), test_fraction=0.3, target_risks=[0.12])
     sizes = curves.sample_sizes
     assert sizes["best"].sum() == 1 and not sizes["clear_lead"].any()
-    assert "To reach 0.12, no learner is clearly ahead:" in outlook_words.lines(curves)
 
 
 def test_unset_targets_lie_on_both_sides_of_the_best_risk():
@@ -183,11 +182,6 @@ def test_no_unset_target_is_met_by_predicting_a_constant(constant):
     sizes = measured(cells.assign(seed=0, risk_se=0.01)).sample_sizes
     assert len(sizes) >= 2 and sizes["target_risk"].max() < constant
     assert (not sizes["extrapolated"].all()) == (constant > 0.11)
-
-
-def test_chances_that_are_all_negligible_are_not_listed():
-    near, far = ("\n".join(outlook_words.lines(two_learners(target_risks=[target]))) for target in (0.07, 0.001))
-    assert "Its chance is" in near and "Its chance is" not in far and "with 1,000 times the data" in far
 
 
 def test_a_small_data_set_widens_the_forecast_by_its_own_sampling_error():

@@ -25,7 +25,7 @@ def write_coins(path, heads, rows=24):
 def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(answered):
     output = (answered / "console.txt").read_text()
     assert output.startswith("Classification") and len(output.splitlines()) < 60
-    assert "10× the data" in output and re.search(r"To reach [\d.]+[\w ,]*:\n  [\w ]+: measured, at about n", output)
+    assert output.index("You have 344 rows") < output.index("With twice the data (688 rows)") < output.index("constant")
     assert "344 rows used, none left out; 7 features" in output and "Adelie 44.2%" in output
     tables = rr.load_results(answered / "results/penguins")["curve"]
     last = tables["curves"].query("n == n.max()").set_index("variant")
@@ -35,7 +35,7 @@ def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(answer
     assert set(tables["cells"]["variant"]) == set(tables["rates"]["variant"]) == {"default"}
 
     page = re.sub(r"base64,[^\"]+", "", (answered / "results/penguins/report.html").read_text())
-    assert page.index("the lowest error is") < page.index("<img") < page.index("344 rows used")
+    assert page.index("You have 344 rows") < page.index("<img") < page.index("344 rows used") < page.index("Methods")
     assert page.count("<img") == 1 and not re.search(r"(?i)γ|gamma|theor|margin exponent|fig7", page + output)
     assert not (answered / ".snakemake").exists()
 

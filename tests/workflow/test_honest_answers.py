@@ -52,7 +52,7 @@ def test_the_error_is_that_on_new_patients_and_the_answer_counts_patients():
     near = last(curves).loc["near"]
     assert (near["n"], near["rows"]) == (48, 288) and near["risk"] == pytest.approx(honest, abs=0.06) and honest > 0.3
     assert near["risk_high"] - near["risk_low"] > 3 * np.sqrt(honest * (1 - honest) / 60)  # as of 60, and not 360
-    assert "with 48 training patients (about 288 rows)" in str(curves) and "96 patients" in str(curves)
+    assert "with 48 training patients (about 288 rows)" in str(curves) and "You have 60 patients" in str(curves)
     assert last(rr.learning_curve(frame, "ill", {"near": learner}, split="random", sizes=288))["risk"]["near"] < 0.1
 
 

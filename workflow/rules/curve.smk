@@ -112,6 +112,7 @@ rule curve_rates:
 rule curve_figures:
     """Draw the learning curves, with their forecasts."""
     input:
+        **{Path(path).stem: path for path in descriptions("curve")},
         cells=f"{OUTPUT}/curve/cells.csv",
         yardsticks=f"{OUTPUT}/curve/yardsticks.csv",
     output:

@@ -23,6 +23,7 @@ def parser() -> argparse.ArgumentParser:
     add("--label", metavar="COLUMN", help="the column to predict; its number if there is no header")
     add("--target", type=float, action="append", metavar="VALUE", help="a value of the measure that you would like")
     add("--budget", type=int, metavar="SIZE", help="a number of training rows or subjects that you could afford")
+    add("--label-cost", type=float, metavar="PRICE", help="what one more row or subject costs")
     add("--results", type=Path, metavar="DIR", help="where to write (default: results/ and the file's name)")
     add("--task", choices=["classification", "regression"], help="default: by the label's values")
     add("--measure", choices=Measure.kinds(), help="default: `error`, `mse`, or `auc` for a rare outcome")

@@ -43,6 +43,7 @@ class MeasuredCurves:
     is_on_new_data: bool = True
     target_risks: Sequence[float] | None = None
     budget: int | None = None
+    label_cost: float | None = None  # of one more row or subject
     # What tells these curves from others of the same problem: as columns of the tables, and in words.
     labels: Mapping[str, Any] = field(default_factory=dict)
     condition: str = ""

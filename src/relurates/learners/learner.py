@@ -35,6 +35,10 @@ class Learner(Section, ABC):
         text = " ".join((inspect.getdoc(type(self)) or "").split())
         return " ".join([text, ", ".join(f"{key}: {value}" for key, value in keys.items())]).strip()
 
+    def description_for(self, classes: int) -> str:
+        """The same on a label with so many classes, or with none."""
+        return self.description
+
     @property
     def needs_exponent(self) -> bool:
         """Whether it uses a sample's `margin_exponent`, which an unfiltered table has only if it is asked for."""

@@ -38,7 +38,7 @@ def draw_curve(
         draw_slope(axes, (first[size], medians[size].max()), first[error], theory, colour)
 
 
-def draw_zeros(axes: Axes, sizes: Collection[float], colour: ColorType) -> None:
+def draw_zeros(axes: Axes, sizes: Collection[float], colour: ColorType, label: str = "no error") -> None:
     """An error of zero has no place on a log axis, and stands as a triangle on the panel's lower edge.
 
     Those of several curves at one size are stacked, so that none hides another.
@@ -48,7 +48,7 @@ def draw_zeros(axes: Axes, sizes: Collection[float], colour: ColorType) -> None:
         heights = [0.02 + 0.035 * earlier.count(size) for size in sizes]
         style: dict[str, Any] = {"color": colour, "markerfacecolor": "none", "markersize": 4, "markeredgewidth": 0.7}
         axes.plot(list(sizes), heights, "v", transform=axes.get_xaxis_transform(), gid=GUIDE, **style)
-        explain(axes, "no error", "v", markerfacecolor="none", markersize=4)
+        explain(axes, label, "v", markerfacecolor="none", markersize=4)
 
 
 def draw_slope(axes: Axes, span: tuple[float, float], start: float, slope: float, colour: ColorType) -> None:
@@ -85,7 +85,7 @@ def finish(axes: Axes, xlabel: str, ylabel: str, title: str) -> None:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             axis.set_minor_locator(NullLocator())
             axis.set_major_formatter(plain)
-        elif high / low < 30 or powers_of_ten < 2:  # too short a range to be read from those alone
+        elif high / low < (100 if axis is axes.yaxis else 30) or powers_of_ten < 2:  # too few of those
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter(plain)
         elif high / low > 300:  # minor ticks would crowd the axis, and take most of the time of drawing

@@ -22,6 +22,7 @@ PAPER_FONT_SIZE = 9.6  # of seaborn's context for papers
 # Lengths here are in inches at this size of font, and grow with the font.
 USUAL_FONT_SIZE = Figures().font_size
 LEAST_PANEL_WIDTH = 1.6
+COLUMN_WIDTH = 3.4
 
 
 def set_style(figures: Figures) -> None:
@@ -64,14 +65,18 @@ def font_scale() -> float:
     return rcParams["font.size"] / USUAL_FONT_SIZE
 
 
-def panels(count: int, columns: int = 3, height: float = 2.4) -> tuple[Drawing, list[Axes]]:
-    """Return a figure of `count` panels in rows of at most `columns`, each `height` inches tall."""
-    width = rcParams["figure.figsize"][0]
+def panels(count: int, columns: int = 3, height: float = 2.4, share: float = 1) -> tuple[Drawing, list[Axes]]:
+    """Return a figure of `count` panels in rows of at most `columns`, each `height` inches tall.
+
+    It takes this `share` of the usual width, but stays as wide as a column of a page.
+    """
+    whole = rcParams["figure.figsize"][0]
+    width = max(share * whole, min(whole, COLUMN_WIDTH * font_scale()))
     columns = max(1, min(columns, count, int(width / (LEAST_PANEL_WIDTH * font_scale()))))
     rows = -(-count // columns)
     columns = -(-count // rows)  # four panels make a square
     if count == 1:  # a lone panel may be as tall as suits the width
-        height = max(height, 0.5 * width / font_scale())
+        height = max(height, 0.5 * whole / font_scale())
     figure = Drawing(figsize=(width, (rows * height + 0.4) * font_scale()), layout="constrained")
     axes = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
     sns.despine(figure)

@@ -6,8 +6,10 @@ import pandas as pd
 
 from relurates.base.spreadsheets import as_written
 from relurates.curves.measured import MeasuredCurves
+from relurates.curves.wording import learner_name
 
 MAX_NAMED = 10
+FEATURE_ROLES = ["number", "category", "date", "season", "text", "image"]
 
 
 def opening(curves: MeasuredCurves) -> tuple[str, ...]:
@@ -22,7 +24,8 @@ def data_tables(curves: MeasuredCurves) -> dict[str, pd.DataFrame]:
         return {}
     columns = curves.about["columns"]
     listed = columns[["column", "role", "remark"]].assign(column=columns["column"].map(as_written))
-    learners = curves.about["learners"][["variant", "learner"]]
+    learners = curves.about["learners"]
+    learners = pd.DataFrame({"learner": learners["variant"].map(learner_name), "is": learners["learner"]})
     return {f"Columns of {curves.problem}": listed, f"Learners on {curves.problem}": learners}
 
 
@@ -37,7 +40,7 @@ def named(names: pd.Series) -> str:
 
 def size_and_task(rows: pd.DataFrame, columns: pd.DataFrame) -> str:
     label = named(columns.loc[columns["role"] == "label", "column"])
-    features = columns["role"].isin(["number", "category", "date", "season", "text", "image"]).sum()
+    features = columns["role"].isin(FEATURE_ROLES).sum()
     left_out = f"{count(rows, 'left out'):,} left out" if count(rows, "left out") else "none left out"
     text = f"{count(rows, 'used'):,} rows used, {left_out}; {features:,} {'feature' if features == 1 else 'features'}. "
     classes = rows[rows["group"] == "class"]

@@ -1,39 +1,28 @@
-"""What more data would buy, in words."""
+"""Every learner's forecasts and needed sizes, as the report's tables."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from tabulate import tabulate
 
 from relurates.curves.measured import MeasuredCurves
-from relurates.curves.outlook import NEGLIGIBLE, as_percent
+from relurates.curves.outlook import as_percent
 from relurates.curves.prospects import MORE_DATA
 from relurates.curves.scale import Scale
 from relurates.curves.wording import digits, learner_name, rounded_size, span_of
 
 
 def spot_titles(curves: MeasuredCurves) -> dict[str, str]:
-    titles = {spot: f"{multiple}× the data" for spot, multiple in MORE_DATA.items()}
-    if curves.unit != "rows" and len(curves.sample_sizes):
-        largest = curves.sample_sizes["largest_n"].max()
-        titles = {spot: f"{multiple * largest:,} {curves.unit}" for spot, multiple in MORE_DATA.items()}
-    return titles | {"budget": counted(f"{curves.budget:,}", curves.unit)} if curves.budget else titles
+    """By the size itself, since a multiple of the largest size that was run is none of the user's data."""
+    largest = curves.sample_sizes["largest_n"].max()
+    sizes = {spot: multiple * largest for spot, multiple in MORE_DATA.items()}
+    sizes |= {"budget": curves.budget} if curves.budget else {}
+    return {spot: counted(f"{size:,}", curves.unit) for spot, size in sizes.items()}
 
 
 def counted(size: str, unit: str) -> str:
     return f"n = {size}" if unit == "rows" else f"{size} {unit}"
-
-
-def beyond_the_table(size: float, curves: MeasuredCurves) -> str:
-    """How many more subjects a size is than the user has."""
-    if curves.unit == "rows" or not curves.about:
-        return ""
-    rows = curves.about["rows"]
-    owned = rows.loc[rows["group"] == "subjects", "rows"].sum()
-    more = float(f"{size:.2g}") - owned
-    return f", which is {more:,.0f} more than your {owned:,}" if more > 0 else f", and you have {owned:,}"
 
 
 def expected(row: Any, spot: str, scale: Scale) -> str:
@@ -58,7 +47,6 @@ def reach(row: Any, curves: MeasuredCurves) -> str:
         case "forecast":
             end = f"to {rounded_size(row.n_high)}" if np.isfinite(row.n_high) else "or more"
             text = f"forecast at about {counted(rounded_size(row.n), curves.unit)} ({rounded_size(row.n_low)} {end})"
-            text += beyond_the_table(row.n, curves)
         case _:
             text = row.answer
     return f"{text}; {row.reason}" if pd.notna(row.reason) and row.reason else text
@@ -70,11 +58,6 @@ def chances(row: Any, titles: dict[str, str]) -> dict[str, str]:
     return {
         title: as_percent(chance) if row.extrapolated and pd.notna(chance) else "" for title, chance in values.items()
     }
-
-
-def has_a_chance(row: Any, titles: dict[str, str]) -> bool:
-    """Whether the target is within reach at any of the sizes shown."""
-    return any(getattr(row, f"chance_{spot}") >= NEGLIGIBLE for spot in titles)
 
 
 def best_first(sizes: pd.DataFrame) -> pd.DataFrame:
@@ -103,43 +86,23 @@ def targets(curves: MeasuredCurves) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def lines(curves: MeasuredCurves) -> list[str]:
-    if curves.sample_sizes.empty:
-        return []
-    text = []
-    if len(expected_scores := expectations(curves)):
-        text += ["", "What to expect with more data, with 95% intervals:", *as_lines(expected_scores)]
-    titles = spot_titles(curves)
-    for target, own in curves.sample_sizes.groupby("target_risk", sort=False):
-        is_open = len(own) > 1 and not own["clear_lead"].any()
-        text += ["", f"To reach {curves.scale.score(target):g}{', no learner is clearly ahead' if is_open else ''}:"]
-        for row in best_first(own).itertuples():
-            text.append(f"  {learner_name(row.variant)}: {reach(row, curves)}.")
-            odds = [f"{chance} by {title}" for title, chance in chances(row, titles).items() if chance]
-            if odds and (row.best or is_open) and has_a_chance(row, titles):
-                text.append(f"    Its chance is {', '.join(odds)}.")
-    return text
-
-
-def tenfold(curves: MeasuredCurves, variant: str) -> str:
-    """A sentence on one learner's forecast, if it has one."""
-    sizes = curves.sample_sizes
-    for row in sizes[sizes["variant"] == variant].dropna(subset="risk_10x").itertuples():
-        scale = curves.scale_of(variant)
-        span = span_of(*scale.interval(row.risk_10x_low, row.risk_10x_high))
-        return f" With ten times as many, expect {digits(scale.score(row.risk_10x))} ({span})."
-    return ""
-
-
-def as_lines(table: pd.DataFrame) -> list[str]:
-    text = tabulate(table, "keys", "plain", showindex=False, disable_numparse=True)
-    return [f"  {line}" for line in text.splitlines()]
+def hidden_size(row: Any, curves: MeasuredCurves) -> str:
+    """`row` is one of backtest.csv."""
+    scale = curves.scale_of(row.variant)
+    span = span_of(*scale.interval(row.risk_low, min(row.risk_high, scale.highest_risk)))
+    return (
+        f"From the sizes up to {row.seen_n:,.0f} alone, the forecast for {learner_name(row.variant)} at "
+        f"{row.hidden_n:,.0f} {curves.unit} is {digits(scale.score(row.risk))} (95%: {span}). It was measured at "
+        f"{digits(scale.score(row.hidden_risk))}, {'inside' if row.covered else 'outside'} that range."
+    )
 
 
 def backtest_sentences(panels: Sequence[MeasuredCurves]) -> list[str]:
     tested = pd.concat(curves.backtest for curves in panels).dropna(subset="covered")
     if tested.empty:
         return []
+    if len(panels) == 1:
+        return [hidden_size(row, panels[0]) for row in tested.sort_values("hidden_risk")[:1].itertuples()]
     multiple = (tested["hidden_n"] / tested["seen_n"]).median()
     return [
         f"With the larger sizes hidden, the forecast's 95% interval held the risk at typically {multiple:.2g} times "

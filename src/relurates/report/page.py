@@ -37,11 +37,14 @@ class Section:
     opening: list[str] = field(default_factory=list)
     data_tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     findings: list[str]
+    backtest: list[str] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
     tables: dict[str, pd.DataFrame]
     troubles: pd.DataFrame = field(default_factory=pd.DataFrame)  # the cells without a sound result
     pictures: list[Picture] = field(default_factory=list)
     environments: pd.DataFrame = field(default_factory=pd.DataFrame)
     aside: str = ""  # how to read it, for the top of the page
+    is_decision: bool = False  # then its cautions stand open, and all its tables are folded
 
 
 def render(sections: Sequence[Section], settings: Mapping[str, Any]) -> str:

@@ -10,6 +10,8 @@ from relurates.curves.measured import MeasuredCurves
 from relurates.curves.status import incompleteness
 from relurates.curves.wording import learner_name, with_interval
 from relurates.report import outlook_words, sentences
+from relurates.report.decision import decision
+from relurates.report.methods import methods
 from relurates.report.opening import data_tables, opening
 from relurates.report.page import Section
 from relurates.report.texts import QUESTION
@@ -30,7 +32,8 @@ def curves_section(panels: Sequence[MeasuredCurves]) -> Section:
         headline=[sentence for curves in panels for sentence in sentences.headline(curves)],
         opening=[sentence for own in dict.fromkeys(map(opening, panels)) for sentence in own],
         data_tables={title: table for curves in panels for title, table in data_tables(curves).items()},
-        findings=findings + outlook_words.backtest_sentences(panels),
+        findings=findings,
+        backtest=outlook_words.backtest_sentences(panels),
         tables={title: table for title, table in tables.items() if len(table)},
     )
 
@@ -40,6 +43,10 @@ def own_data_section(panels: Sequence[MeasuredCurves]) -> Section:
     section = curves_section(panels)
     return replace(
         section,
+        is_decision=True,
+        headline=decision(panels[0]) if len(panels) == 1 else section.headline,
+        findings=sentences.findings(panels[0]) if len(panels) == 1 else section.findings,
+        methods=list(filter(None, map(methods, panels))),
         tables=section.tables | {"Slopes of the risk on log-log axes": stacked(panels, slopes)},
         troubles=stacked(panels, troubles),
         incomplete=incompleteness(pd.concat(curves.cells for curves in panels)),
@@ -79,4 +86,8 @@ def slopes(curves: MeasuredCurves) -> pd.DataFrame:
 
 def troubles(curves: MeasuredCurves) -> pd.DataFrame:
     cells = curves.cells[curves.cells["risk"].isna()]
-    return cells[["variant", "n", "seed", "status", "reason"]].rename(columns={"variant": "learner"})
+    return (
+        cells[["variant", "n", "seed", "status", "reason"]]
+        .assign(variant=cells["variant"].map(learner_name))
+        .rename(columns={"variant": "learner"})
+    )

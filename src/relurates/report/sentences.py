@@ -1,5 +1,6 @@
 """Learning curves in words: for the report, for a notebook, and for the last lines of a run."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -8,11 +9,12 @@ import pandas as pd
 from relurates.base.spreadsheets import as_written
 from relurates.curves.measured import MeasuredCurves
 from relurates.curves.wording import digits, joined, learner_name, span_of
-from relurates.report import outlook_words
+from relurates.report.decision import decision
 from relurates.report.opening import opening
 
 # Classes count as unbalanced if the largest is this many times the smallest.
 UNBALANCED = 2
+WIDTH = 110
 NOTABLE_ERROR = 0.01
 
 
@@ -30,16 +32,9 @@ def training_size(curves: MeasuredCurves) -> str:
 
 
 def headline(curves: MeasuredCurves) -> list[str]:
-    """For a user's data as it is: the best score now, and with ten times the data."""
-    if not (curves.about and curves.is_on_new_data and len(at_largest(curves))):
-        return []
-    best = at_largest(curves).iloc[0]
-    extreme = "best" if curves.scale.is_two_sided else "highest" if curves.scale.higher_is_better else "lowest"
-    sentence = (
-        f"{curves.name}: with {training_size(curves)} the {extreme} {curves.scale.name} is {digits(best['score'])} "
-        f"({span_of(best['score_low'], best['score_high'])}), by {learner_name(best['variant'])}."
-    )
-    return [sentence + outlook_words.tenfold(curves, best["variant"])]
+    """For a user's data as it is: the decision, which starts with the problem's name."""
+    paragraphs = decision(curves) if curves.about else []
+    return [f"{curves.name}: {first}" for first in paragraphs[:1]] + paragraphs[1:]
 
 
 def findings(curves: MeasuredCurves) -> list[str]:
@@ -51,26 +46,29 @@ def findings(curves: MeasuredCurves) -> list[str]:
 
 
 def answer(panels: Sequence[MeasuredCurves]) -> list[str]:
-    """Plain lines on users' data: what was read, each learner's score, and what more data would buy."""
+    """Plain lines on users' data: the decision, each learner's score, and then what to be wary of."""
     lines = []
-    for first_lines, own in groupby(panels, opening):
-        lines += ["", *first_lines]
+    for first_lines, group in groupby(panels, opening):
+        own = list(group)
         for curves in own:
-            lines += [*last_scores(curves), *findings(curves), *without_result(curves), *outlook_words.lines(curves)]
+            for paragraph in decision(curves) if len(panels) == 1 else headline(curves):
+                lines += ["", textwrap.fill(paragraph, WIDTH, break_on_hyphens=False)]
+            lines += [*last_scores(curves), *findings(curves), *without_result(curves)]
+        lines += ["", *first_lines] if first_lines else []
     return lines
 
 
 def last_scores(curves: MeasuredCurves) -> list[str]:
     last = at_largest(curves)
-    if last.empty:
-        return []
+    if last.empty or (len(last) == 1 and curves.is_on_new_data):  # the decision has said it
+        return [""]
     condition = f" {curves.condition}" if curves.condition else ""
     title = f"The {curves.scale.name} with {training_size(curves)}{condition}, and its 95% interval:"
     width = max(len(learner_name(variant)) for variant in last["variant"])
-    rows = [
-        f"  {learner_name(row.variant):{width}}  {digits(row.score):8}  {span_of(row.score_low, row.score_high)}"
-        for row in last.itertuples()
-    ]
+    rows = []
+    for row in last.itertuples():
+        interval = span_of(row.score_low, row.score_high) if row.score_low < row.score_high else ""
+        rows.append(f"  {learner_name(row.variant):{width}}  {digits(row.score):8}  {interval}".rstrip())
     return ["", title, *rows, ""]
 
 
@@ -79,7 +77,7 @@ def winners(curves: MeasuredCurves) -> str:
     means = curves.table.dropna(subset="risk")
     comparisons = curves.comparisons
     learners = list(means["variant"].unique())
-    if len(learners) < 2:
+    if len(learners) < 2 or means["seeds"].max() < 2:
         return ""
     standings = []
     for size, point in means.groupby("n"):

@@ -48,8 +48,8 @@ def write_outputs(run: Run) -> list[Path]:
     folder = run.folder / "curve"
     rows, environments = gather(cells, study.columns)
     files = save([*split_cells(rows, describe(cells)), ("environments.csv", environments)], folder)
-    tables = {name: read_csv(folder / f"{name}.csv") for name in ("cells", "yardsticks")}
-    files += save(rate_tables(study.analysis, **tables), folder)
+    tables = {path.stem: read_csv(path) for path in files}
+    files += save(rate_tables(study.analysis, cells=tables["cells"], yardsticks=tables["yardsticks"]), folder)
     set_style(run.config.figures)
     files += save(draw(study.analysis, {}, **tables), folder)
     save(page.write(run.config, run.folder, files), run.folder)

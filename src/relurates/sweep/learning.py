@@ -73,7 +73,8 @@ class Setup:
     def description(self) -> str:
         """Of its learner on a user's table."""
         encoder = self.source.problem.encoder
-        return f"{self.learner.description} Encoder: {encoder}." if encoder else self.learner.description
+        text = self.learner.description_for(len(self.source.facts["classes"]))
+        return f"{text} Its encoder is {encoder}." if encoder else text
 
     def start(self, machine: Machine) -> str:
         """Start the learner once, on the files that it was planned with."""

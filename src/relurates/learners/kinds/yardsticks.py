@@ -32,6 +32,9 @@ class Constant(Yardstick):
 
     kind: str = "constant"
 
+    def description_for(self, classes: int) -> str:
+        return "The sample's most common class." if classes else "The sample's mean."
+
     def build(self, sample: Sample) -> Any:
         from sklearn.dummy import DummyClassifier, DummyRegressor
 
@@ -42,6 +45,9 @@ class Linear(Yardstick):
     """Logistic regression, or ridge regression with its penalty tuned by leaving one row out."""
 
     kind: str = "linear"
+
+    def description_for(self, classes: int) -> str:
+        return "Logistic regression." if classes else "Ridge regression, with its penalty tuned by leaving one row out."
 
     def build(self, sample: Sample) -> Any:
         from sklearn.linear_model import LogisticRegression, RidgeCV

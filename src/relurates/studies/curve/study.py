@@ -97,7 +97,8 @@ class Curve(LearningStudy):
         return own_data_section(self.panels(tables))
 
     def headline(self, tables: Tables) -> list[str]:
-        return self.data_headlines(tables)
+        """None, since its `answer` has led with the decision."""
+        return []
 
     def shown_rates(self, tables: Tables) -> pd.DataFrame:
         """None, since there is no theory to hold them against."""

@@ -14,3 +14,4 @@ class Analysis:
     correlated: list[str] = field(default_factory=list)
     target_risks: list[float] | None = None
     budget: int | None = None
+    label_cost: float | None = None

@@ -51,6 +51,7 @@ def panel(cells: pd.DataFrame, problem: str, gamma: float, tables: Tables, analy
         is_on_new_data=not is_filtered,
         target_risks=analysis.target_risks,
         budget=analysis.budget,
+        label_cost=analysis.label_cost,
         labels={"gamma": gamma},
         condition=at_gamma(gamma),
         cautions=[filter_caution(first["proxy_error"])] if is_filtered else [],

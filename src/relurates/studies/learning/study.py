@@ -67,19 +67,21 @@ class LearningStudy(Study):
     variants: dict[Name, Variant] = {}
     """Ways to learn that are compared on the same samples, by name. `{}` is the study's own network."""
     yardsticks: Annotated[list[YardstickName], BeforeValidator(as_list)] | None = None
-    """[Standard learners](../docs/learners.md#yardsticks) to compare with. Unset, `constant`, `linear` and `boosting` for a table, `nearest` for pyramids, and `linear` for other problems."""  # noqa: E501
+    """[Standard learners](../docs/learners.md#baselines) to compare with. Unset, `constant`, `linear` and `boosting` for a table, `nearest` for pyramids, and `linear` for other problems."""  # noqa: E501
     keep_models: bool = False
     """Also [save each variant's models](../docs/results.md#saved-models)."""
     target_risks: Axis[Positive] | None = None
     """Risks that you [would like to reach](../docs/forecasts.md). Unset, they are chosen from each problem's curves."""
     budget: Count | None = None
     """A training size that you could afford. Each learner's risk is forecast there, with its chance of each target."""
+    label_cost: Positive | None = None
+    """What one more row or subject costs, in any currency. The answer then gives the price of each gain."""
 
     @model_validator(mode="after")
     def has_usable_variants(self) -> Self:
         for name in self.variants:
             if name in (self.yardsticks or ()):
-                raise ValueError(f"`{name}` is the name of both a variant and a yardstick")
+                raise ValueError(f"`{name}` is the name of both a variant and a baseline")
         return self
 
     def shown_settings(self) -> dict[str, Any]:
@@ -153,18 +155,13 @@ class LearningStudy(Study):
             correlated=[name for name, problem in problems.items() if not problem.independent_cells],
             target_risks=self.target_risks,
             budget=self.budget,
+            label_cost=self.label_cost,
         )
 
     def panels(self, tables: Tables) -> list[MeasuredCurves]:
         from relurates.studies.learning.panels import panels_of
 
         return panels_of(tables, self.analysis)
-
-    def data_headlines(self, tables: Tables) -> list[str]:
-        """The answer for each user's table."""
-        from relurates.report.sentences import headline
-
-        return [sentence for curves in self.panels(tables) for sentence in headline(curves)]
 
     def section(self, tables: Tables) -> page.Section:
         from relurates.report.sections import curves_section
@@ -173,7 +170,9 @@ class LearningStudy(Study):
         shared = curves_section(self.panels(tables))
         return replace(
             own,
+            headline=shared.headline + own.headline,
             opening=shared.opening,
+            backtest=shared.backtest,
             data_tables=shared.data_tables,
             findings=shared.findings + own.findings,
             tables=own.tables | shared.tables,
@@ -181,13 +180,14 @@ class LearningStudy(Study):
 
     def answer(self, tables: Tables) -> list[str]:
         """On users' tables, and on other problems if a target or a budget is set."""
-        from relurates.report import outlook_words, sentences
+        from relurates.report import sentences
+        from relurates.report.decision import decision
 
         panels = self.panels(tables)
         lines = sentences.answer([curves for curves in panels if curves.about])
         if self.target_risks or self.budget:
             for curves in panels:
-                if not curves.about and (own := outlook_words.lines(curves)):
+                if not curves.about and (own := decision(curves)):
                     lines += ["", f"{curves.name}:", *own]
         return lines
 

@@ -50,9 +50,9 @@ def unbeaten(comparisons: pd.DataFrame) -> Iterator[str]:
     last = comparisons[comparisons["n"] == comparisons.groupby("gamma")["n"].transform("max")]
     for other, own in last[last["seeds"] > 1].groupby("other", sort=False):
         if (own["winner"] == other).mean() > 0.5:
-            yield f"At the largest n the {other} yardstick is better."
+            yield f"At the largest n the {other} baseline is better."
         elif (own["winner"] == own["variant"]).mean() < 0.5:
-            yield f"At the largest n it does not clearly beat the {other} yardstick."
+            yield f"At the largest n it does not clearly beat the {other} baseline."
 
 
 def thinness(rates: pd.DataFrame) -> Iterator[str]:

@@ -117,7 +117,7 @@ class Margin(LearningStudy):
         from relurates.studies.margin.sentences import headlines
 
         slopes = headlines(tables["rates"], tables["comparisons"], tables["yardsticks"])
-        return self.data_headlines(tables) + slopes + lacking(tables["cells"])
+        return slopes + lacking(tables["cells"])
 
     def findings(self, tables: Tables) -> list[str]:
         from relurates.studies.margin.sentences import findings
