@@ -40,7 +40,7 @@ def load(text):
         ("studies: curve", "the `curve` study needs a table under `curve.problems`"),
         ("curve: {problems: {a: {path: a.csv, label: y, split: by}}}", "curve.problems.a.split: should be one of"),
         ("margin: {variants: {a: {learner: {estimator: b, parms: {}}}}}", "learner.parms: unknown key. Did you mean"),
-        ("margin: {variants: {svm: {}}, yardsticks: [svm]}", "`svm` is the name of both a variant and a yardstick"),
+        ("margin: {variants: {svm: {}}, yardsticks: [svm]}", "`svm` is the name of both a variant and a baseline"),
         ("margin: {problems: {mnist: {sizes: [1.5e0]}}}", "margin.problems.mnist.sizes: should be a valid integer"),
         ("regression: {models: [forest]}", "regression.models: should be one of cnn, kernel_ridge"),
     ],

@@ -60,9 +60,8 @@ class Words:
             yield f"Trained on {size}, {learner_name(self.best)}'s {score}."
 
     def target(self, target: float, plan: Plan) -> Iterator[str]:
-        scale = self.curves.scale_of(plan.variant)
         learner = "" if plan.variant == self.best else f", with {learner_name(plan.variant)}"
-        yield f"To reach {scale.score(target):g}{learner}:"
+        yield f"To reach {self.named(target)}{learner}:"
         if math.isinf(plan.even_size):
             yield self.out_of_reach(target, plan)
             return
@@ -117,7 +116,7 @@ class Words:
             yield f"With your budget ({budget:,} {self.curves.unit}{price}), expect {score}."
             for target in targets:
                 chance = self.curves.outlooks[self.best].expected(np.array(budget)).chance(target)
-                yield f"The chance of {self.curves.scale_of(self.best).score(target):g} is then {as_percent(chance)}."
+                yield f"The chance of {self.named(target)} is then {as_percent(chance)}."
 
     def alternatives(self) -> Iterator[str]:
         if other := self.facts.outdone():
@@ -125,6 +124,10 @@ class Words:
             yield f"The change {change} is worth more than ten times the data."
         if self.facts.gains_little(self.best):
             yield "More data will buy little. Another learner, or better features or encoders, may buy more."
+
+    def named(self, target: float) -> str:
+        scale = self.curves.scale
+        return f"{scale.best:g} ± {target:g}" if scale.is_two_sided else f"{scale.score(target):g}"
 
     def expected(self, size: int) -> str | None:
         if not (risks := self.facts.expected(self.best, size)):
