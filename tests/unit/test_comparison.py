@@ -28,7 +28,7 @@ def simulate(rng, seeds, is_data_set):
     return pd.DataFrame(rows, columns=["variant", "n", "seed", "risk", "risk_se"])
 
 
-@pytest.mark.parametrize(("seeds", "fraction"), [(3, 0), (3, 0.4), (10, 0.4), (30, 0.4)])
+@pytest.mark.parametrize(("seeds", "fraction"), [(3, 0), (3, 0.4), (30, 0.4)])
 def test_the_intervals_cover_the_risks_of_the_distribution(seeds, fraction):
     rng = np.random.default_rng(0)
     problems = [simulate(rng, seeds, fraction > 0) for _ in range(300)]

@@ -80,6 +80,7 @@ def test_coin_flips_get_no_sample_size_and_a_failed_first_network_does_not_stop_
         margin:
           run: [coins, rare]
           yardsticks: constant
+          training: {{max_epochs: 60}}
           problems: {{coins: {{path: coins.csv, {grid}}}, rare: {{path: rare.csv, {grid}}}}}
     """)
     assert re.search(r"Φ0's own held-out error is (4[4-9]|5[0-5])\.\d%", project.run())
