@@ -1,36 +1,55 @@
 """Fit the forecaster's networks, and write src/relurates/curves/forecaster.json.
 
-python benchmarks/fit_forecaster.py CURVES.csv.gz
+python benchmarks/fit_forecaster.py FOLDER
 
-The file has real learning curves, with the columns `curve`, `family`, `n`, `seed` and `error`. Each is cut at every
-size and thinned in several ways. Simulated curves join them, so that exact laws and other designs are known too.
+The folder has the real learning curves that real_curves.py describes. Each is cut at every size and thinned in several
+ways, and simulated curves join them. The vision curves are never fitted.
 """
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-import pandas as pd
+from real_curves import RealCurve, real_curves
+from simulated_curves import simulated_curve
 
-from relurates.curves.features import describe
+from relurates.curves.context import Context, MeanCurve
+from relurates.curves.context_features import WIDTHS
+from relurates.curves.forecast import HIGH, LOW, WIDENING, network_inputs
 from relurates.curves.observed import Observed
-from relurates.curves.quantile_network import LEVELS, OUTPUTS, WEIGHTS, Layers, quantiles
+from relurates.curves.quantile_network import LEVELS, OUTPUTS, WEIGHTS, Layers, quantiles, widened
 
-CUTS_PER_SIZE = 8
-SIMULATED_CURVES = 30_000
-SIMULATED_SHARE = 0.3
+# How much of the training each source makes, and how often its curves are cut at each size.
+SHARES = {
+    "lcdb_error": 0.25,
+    "lcdb11_error": 0.09,
+    "lcdb_auc": 0.03,
+    "lcdb_logloss": 0.06,
+    "regression_mse": 0.02,
+    "simulated": 0.55,
+}
+CUTS = {"lcdb_error": 3, "lcdb11_error": 2, "lcdb_auc": 4, "lcdb_logloss": 4, "regression_mse": 20}
+SIMULATED_CURVES = 40_000
 REACHES_PER_CUT = 4
-AS_ERRORS = 8
+# The chance that an example hides its whole context, and else that it hides any one part.
+HIDES_ALL = 0.3
+HIDES_PART = 0.2
+# How much a miss counts as a difference in error, and the power of its interval's width that divides it as a ratio.
+AS_ERRORS = 3
+SHARPNESS = 0.75
 NETWORKS = 4
-HIDDEN = (48, 32)
-STEPS = 4000
+HIDDEN = (64, 48)
+STEPS = 8000
 BATCH = 512
-DECAY = 0.3
+DECAY = 0.15
 # How much each quantile counts. The median and the 95% interval are what is reported.
 IMPORTANCE = np.array([3, 12, 2, 1, 40, 1, 2, 12, 3])
 
@@ -39,79 +58,76 @@ class Examples(NamedTuple):
     features: np.ndarray
     forecasts: np.ndarray
     height: np.ndarray  # the truth, relative to the last height seen
+    level: np.ndarray  # the last error seen, for real error rates
     weight: np.ndarray
-    level: np.ndarray  # the last error seen, for real curves
+    source: np.ndarray
     family: np.ndarray  # empty for simulated curves
 
 
 def examples_of(
-    sizes: np.ndarray, errors: np.ndarray, later: np.ndarray, truth: np.ndarray, rng: np.random.Generator
+    sizes: np.ndarray,
+    errors: np.ndarray,
+    context: Context,
+    later: np.ndarray,
+    truth: np.ndarray,
+    rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """From `errors` (seeds, sizes), to be held against the mean errors `truth` at the sizes `later`."""
     seeds = np.repeat(np.arange(len(errors)), len(sizes)) if rng.random() < 0.85 else None
     curve = Observed.of(np.tile(sizes, len(errors)), errors.ravel(), seeds).thinned()
+    context = context.mapped(lambda error: error + curve.offset)
     height = np.log(truth + curve.offset + 1e-4 * np.exp(curve.height[-1])) - curve.height[-1]
-    return *describe(curve, np.log(later) - curve.log_size[-1]), height
+    features, forecasts = network_inputs(curve, context, np.log(later) - curve.log_size[-1])
+    return features.astype(np.float32), forecasts, height
 
 
-def real_examples(curves: pd.DataFrame, rng: np.random.Generator) -> Iterator[Examples]:
-    for (_, family), points in curves.groupby(["curve", "family"]):
-        table = points.pivot_table("error", "seed", "n").dropna(axis="columns")
-        for last, cut in np.ndindex(table.shape[1] - 1, CUTS_PER_SIZE):
-            # Stretching both log axes a little makes new curves of the same kind.
-            stretch = np.exp(0.2 * rng.normal(size=2)) if cut else (1, 1)
-            sizes = table.columns.to_numpy(float) ** stretch[0]
-            errors = table.to_numpy() ** stretch[1]
-            stride = 1 if cut < 4 else rng.choice([1, 2, 3], p=[0.4, 0.45, 0.15])
-            kept = np.arange(last, -1, -stride)[: None if cut < 4 else rng.integers(3, 16)][::-1]
-            seeds = rng.permutation(len(errors))[: None if cut < 4 else rng.choice([1, 1, 2, 3, 5, 10])]
-            seen = errors[np.ix_(seeds, kept)]
-            if len(kept) < 3 or not seen.any():
-                continue
-            candidates = np.arange(last + 1, len(sizes))
-            chances = np.exp(-np.abs(np.log(sizes[candidates] / sizes[last]) - 2) / 2)
-            later = rng.choice(candidates, min(REACHES_PER_CUT, len(candidates)), False, chances / chances.sum())
-            made = examples_of(sizes[kept], seen, sizes[later], errors.mean(axis=0)[later], rng)
-            # A curve counts the same however long it is, and its later cuts are more like users' curves.
-            weight = (last + 1) / len(sizes) ** 2
-            yield Examples(*made, *(np.full(len(later), value) for value in (weight, seen[:, -1].mean(), family)))
+def stretched(context: Context, of_sizes: float, of_errors: float) -> Context:
+    training, *others = (MeanCurve(own.log_size * of_sizes, own.mean) for own in (context.training, *context.others))
+    return replace(context, training=training, others=others).mapped(lambda error: error**of_errors)
 
 
-def simulated_law(u: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A power law: exact, or with a floor, or with a change of slope."""
-    exponent = np.exp(rng.uniform(np.log(0.1), np.log(1.6)))
-    kind = rng.random()
-    if kind < 0.5:
-        return np.exp(-exponent * u)
-    if kind < 0.9:
-        share = rng.beta(0.6, 1.5)
-        return 1 - share + share * np.exp(-1.3 * exponent * u)
-    change = exponent * rng.uniform(-1, 0.7)
-    return np.exp(-exponent * u - change * np.logaddexp(0, 2 * (u - rng.uniform(-4, 3))) / 2)
+def real_examples(curve: RealCurve, weight: float, rng: np.random.Generator) -> Iterator[Examples]:
+    for last, cut in np.ndindex(len(curve.sizes) - 1, CUTS[curve.source]):
+        # Stretching both log axes a little makes new curves of the same kind.
+        stretch = np.exp(0.2 * rng.normal(size=2)) if cut else (1, 1)
+        sizes = curve.sizes ** stretch[0]
+        errors = curve.errors ** stretch[1]
+        is_whole = rng.random() < 0.45
+        stride = 1 if is_whole else rng.choice([1, 2, 3], p=[0.4, 0.45, 0.15])
+        kept = np.arange(last, -1, -stride)[: None if is_whole else rng.integers(3, 16)][::-1]
+        seeds = rng.permutation(len(errors))[: None if is_whole else rng.choice([1, 1, 2, 3, 5, 10])]
+        seen = errors[np.ix_(seeds, kept)]
+        if len(kept) < 3 or not seen.any():
+            continue
+
+        any_siblings = [curve.siblings[own] for own in rng.permutation(len(curve.siblings))[: rng.integers(1, 8)]]
+        others = curve.usual_siblings if rng.random() < 0.6 else any_siblings
+        context = stretched(curve.context(curve.sizes[last], seeds, others, rng.random() < 0.4), *stretch)
+
+        candidates = np.arange(last + 1, len(sizes))
+        chances = np.exp(-np.abs(np.log(sizes[candidates] / sizes[last]) - 2) / 2)
+        later = rng.choice(candidates, min(REACHES_PER_CUT, len(candidates)), False, chances / chances.sum())
+        made = examples_of(sizes[kept], seen, context, sizes[later], errors.mean(axis=0)[later], rng)
+        level = seen[:, -1].mean() if curve.source.endswith("error") else 0.0
+        # A curve counts the same however long it is, and its later cuts are more like users' curves.
+        labels = (level, weight * (last + 1) / len(sizes) ** 2, curve.source, curve.family)
+        yield Examples(*made, *(np.full(len(later), value) for value in labels))
 
 
 def simulated_examples(rng: np.random.Generator) -> Iterator[Examples]:
     for _ in range(SIMULATED_CURVES):
-        count = rng.integers(3, 17) if rng.random() < 0.95 else rng.integers(17, 200)
-        span = np.clip((count - 1) * rng.uniform(0.3, 1), 1, rng.uniform(5, 9))
-        sizes = np.exp(np.linspace(-span, 0, count)) if rng.random() < 0.9 else np.linspace(np.exp(-span), 1, count)
-        later = np.exp(rng.uniform(0.3, 3 if rng.random() < 0.7 else 7, REACHES_PER_CUT))
-        mean, truth = np.split(simulated_law(np.log([*sizes, *later]), rng), [count])
-        seeds = rng.choice([1, 2, 3, 3, 5, 5, 10, 10, 20])
-        noise = np.exp(rng.uniform(np.log(0.02), np.log(0.7))) if rng.random() < 0.9 else rng.uniform(0, 0.02)
-        offsets = rng.choice([0, 0, 1]) * rng.random() * noise * rng.normal(size=(seeds, 1))
-        errors = mean * np.exp(noise * rng.normal(size=(seeds, count)) + offsets - noise**2 / 2)
-        if rng.random() < 0.15:  # mistakes are counted, and there may be none
-            per_error = np.exp(rng.uniform(np.log(0.3), np.log(300))) / mean[-1]
-            errors = rng.poisson(np.minimum(errors * per_error, 1e9)) / per_error
-        if errors.any():
-            made = examples_of(sizes, errors, later, truth, rng)
-            yield Examples(*made, *(np.full(len(later), value) for value in (1.0, 0.0, "")))
+        curve = simulated_curve(REACHES_PER_CUT, rng)
+        if curve.errors.any():
+            labels = (0.0, 1.0, "simulated", "")
+            yield Examples(*examples_of(*curve, rng), *(np.full(REACHES_PER_CUT, value) for value in labels))
 
 
-def make_examples(curves: pd.DataFrame) -> Examples:
+def make_examples(curves: list[RealCurve]) -> Examples:
+    """A family of many data sets counts as the root of their number."""
     rng = np.random.default_rng(0)
-    pieces = [*real_examples(curves, rng), *simulated_examples(rng)]
+    members = Counter(family for family, _ in {(curve.family, curve.dataset) for curve in curves})
+    pieces = [piece for curve in curves for piece in real_examples(curve, members[curve.family] ** -0.5, rng)]
+    pieces += simulated_examples(np.random.default_rng(1))
     return Examples(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
@@ -120,22 +136,37 @@ def pinball(predicted: jax.Array, truth: jax.Array) -> jax.Array:
     return jnp.maximum(LEVELS * miss, (LEVELS - 1) * miss) @ IMPORTANCE
 
 
-def loss(layers: Layers, features: jax.Array, forecasts: jax.Array, height: jax.Array, level: jax.Array) -> jax.Array:
-    """Misses count both as ratios and, for real curves, as differences in error."""
+def loss(
+    layers: Layers, features: jax.Array, forecasts: jax.Array, height: jax.Array, level: jax.Array, widening: jax.Array
+) -> jax.Array:
+    """Misses count both as ratios and, for real error rates, as differences in error.
+
+    A ratio counts more where the interval is narrow. Otherwise smooth curves would add next to nothing.
+    """
     predicted = quantiles(layers, features, forecasts, jnp)
-    as_ratios = pinball(predicted, height)
+    predicted = widened(predicted, widening[:, None])
+    width = jax.lax.stop_gradient(predicted[:, HIGH] - predicted[:, LOW])
+    as_ratios = pinball(predicted, height) / (width + 0.03) ** SHARPNESS
     as_errors = pinball(jnp.minimum(1.5, level[:, None] * jnp.exp(jnp.minimum(predicted, 8))), level * jnp.exp(height))
     return jnp.mean(as_ratios + AS_ERRORS * as_errors)
 
 
+def with_parts_hidden(features: jax.Array, forecasts: jax.Array, is_shown: jax.Array) -> tuple[jax.Array, jax.Array]:
+    """`is_shown` (examples, parts of the context) has the training error first, which gives the last forecast."""
+    of_context = jnp.repeat(is_shown, np.array(list(WIDTHS.values())), axis=1)
+    features = features.at[:, -of_context.shape[1] :].multiply(of_context)
+    return features, forecasts.at[:, -1].multiply(is_shown[:, 0])
+
+
 @jax.jit
-def train(layers: Layers, data: tuple, batches: jax.Array) -> Layers:
+def train(layers: Layers, data: tuple, batches: jax.Array, is_shown: jax.Array) -> Layers:
     """AdamW with a cosine decay of the step size."""
 
     def step(state: tuple, batch: tuple) -> tuple:
         layers, mean, square = state
-        count, rows = batch
-        gradient = jax.grad(loss)(layers, *(array[rows] for array in data))
+        count, rows, is_shown = batch
+        features, forecasts, *rest = (array[rows] for array in data)
+        gradient = jax.grad(loss)(layers, *with_parts_hidden(features, forecasts, is_shown), *rest)
         mean = jax.tree.map(lambda old, new: 0.9 * old + 0.1 * new, mean, gradient)
         square = jax.tree.map(lambda old, new: 0.99 * old + 0.01 * new**2, square, gradient)
         rate = 2e-3 * (1 + jnp.cos(jnp.pi * count / STEPS)) * jnp.minimum(1, count / 100)
@@ -143,27 +174,34 @@ def train(layers: Layers, data: tuple, batches: jax.Array) -> Layers:
         return (layers, mean, square), None
 
     zeros = jax.tree.map(jnp.zeros_like, layers)
-    return jax.lax.scan(step, (layers, zeros, zeros), (jnp.arange(STEPS), batches))[0][0]
+    return jax.lax.scan(step, (layers, zeros, zeros), (jnp.arange(STEPS), batches, is_shown))[0][0]
 
 
 def fit(examples: Examples, held_out: frozenset[str] = frozenset()) -> list[Layers]:
     """Fit to all examples but those of the `held_out` families."""
-    is_simulated = examples.family == ""
     chances = examples.weight * ~np.isin(examples.family, list(held_out))
-    for kind, share in ((is_simulated, SIMULATED_SHARE), (~is_simulated, 1 - SIMULATED_SHARE)):
-        chances[kind] *= share / chances[kind].sum()
-    data = (examples.features, examples.forecasts, examples.height, examples.level)
+    for source, share in SHARES.items():
+        is_own = examples.source == source
+        chances[is_own] *= share / chances[is_own].sum()
+    # Simulated curves are too many to be overfitted, so their intervals are to be right after the widening.
+    widening = np.where(examples.source == "simulated", WIDENING, 1)
+    data = tuple(jnp.asarray(array) for array in (*examples[:4], widening))
     widths = [examples.features.shape[1], *HIDDEN, OUTPUTS]
     networks = []
     for seed in range(NETWORKS):
         rng = np.random.default_rng(seed)
         start = [(0.5 * rng.normal(size=(a, b)) / np.sqrt(a), np.zeros(b)) for a, b in pairwise(widths)]
-        layers = train(start, data, rng.choice(len(chances), (STEPS, BATCH), p=chances))
+        batches = rng.permutation(np.repeat(np.arange(len(chances)), rng.multinomial(STEPS * BATCH, chances)))
+        is_shown = (rng.random((STEPS, BATCH, len(WIDTHS))) > HIDES_PART) & (rng.random((STEPS, BATCH, 1)) > HIDES_ALL)
+        layers = train(start, data, batches.reshape(STEPS, BATCH), is_shown)
         networks.append([(np.asarray(matrix, float), np.asarray(bias, float)) for matrix, bias in layers])
     return networks
 
 
-if __name__ == "__main__":
-    fitted = fit(make_examples(pd.read_csv(sys.argv[1])))
-    rounded = [[[array.round(4).tolist() for array in layer] for layer in layers] for layers in fitted]
+def save(networks: list[Layers]) -> None:
+    rounded = [[[array.round(4).tolist() for array in layer] for layer in layers] for layers in networks]
     WEIGHTS.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    save(fit(make_examples(real_curves(Path(sys.argv[1])))))

@@ -106,6 +106,22 @@ def test_rounded_distances_keep_their_exponent_and_a_gap_has_none():
     assert np.isnan(estimate_margin(1 + distance).exponent) and np.isnan(estimate_margin(np.ones(50)).exponent)
 
 
+@pytest.mark.parametrize(("gamma", "step"), [(0.5, 0.01), (0.5, 0.05), (1, 0.1), (3, 0.01)])
+def test_coarsely_rounded_distances_keep_their_exponent_and_its_interval(gamma, step):
+    rng = np.random.default_rng(0)
+    samples = (rng.random((40, 10_000)) ** (1 / gamma) / step).round() * step
+    fits = [estimate_margin(distance.astype(np.float32)) for distance in samples]
+    assert np.mean([fit.exponent for fit in fits]) == pytest.approx(gamma, rel=0.05)
+    assert np.mean([fit.low <= gamma <= fit.high for fit in fits]) >= 0.85
+
+
+def test_rounding_hides_neither_the_end_of_the_law_nor_a_gap():
+    rng = np.random.default_rng(0)
+    distance = rng.random(30_000) + (rng.random(30_000) > 0.05)
+    assert estimate_margin(distance.round(2)).exponent == pytest.approx(1, abs=0.15)
+    assert np.isnan(estimate_margin(1 + rng.random(10_000).round(2)).exponent)
+
+
 @pytest.mark.parametrize("gamma", [0.0, 1.0, 5.0])
 def test_a_known_boundarys_exponent_uses_the_whole_nearest_tenth(sphere, graph, gamma):
     for population in (sphere(gamma), graph(gamma)):

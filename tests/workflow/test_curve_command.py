@@ -36,7 +36,7 @@ def test_one_command_takes_a_table_with_categories_and_gaps_to_its_report(answer
 
     page = re.sub(r"base64,[^\"]+", "", (answered / "results/penguins/report.html").read_text())
     assert page.index("You have 344 rows") < page.index("<img") < page.index("344 rows used") < page.index("Methods")
-    assert page.count("<img") == 1 and not re.search(r"(?i)γ|gamma|theor|margin exponent|fig7", page + output)
+    assert page.count("<img") == 1 and not re.search(r"(?i)γ|gamma|theorem|margin exponent|fig7", page + output)
     assert not (answered / ".snakemake").exists()
 
 

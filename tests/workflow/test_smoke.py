@@ -61,7 +61,7 @@ def test_table_1_1_holds_both_studies_slopes(tables, smoke):
 
 def test_the_report_leads_each_study_with_its_answer_and_its_main_figure(smoke):
     page = (smoke / "results/smoke/report.html").read_text()
-    leads = re.findall(r'</h3>\s*<ul class="answer"><li>.*?</ul>\s*<figure>\s*<img src="[^"]*" alt="(\w+)"', page)
+    leads = re.findall(r'</h3>\s*<div class="answer"><p>.*?</div>\s*<figure>\s*<img src="[^"]*" alt="(\w+)"', page)
     assert leads == ["fig7_risk", "error_vs_width", "error_vs_norm", "risk_vs_n"]
     assert page.index("cells were made with") > page.rindex("<figure>")
 

@@ -133,7 +133,7 @@ def test_the_new_measure_of_the_developers_page_is_one_file(project):
     [command] = re.findall(r"^relurates curve (.*--measure.*)$", page, re.M)
     output = curve(project, *command.split(), "--results", "out")
     assert "The average precision with 40 training rows" in output and "To reach 0.98" in output
-    assert "the highest average precision is" in (project / "out/report.html").read_text()
+    assert "its average precision is" in (project / "out/report.html").read_text()
 
     tables = rr.load_results(project / "out")["curve"]
     last = tables["curves"].query("n == 40").set_index("variant")

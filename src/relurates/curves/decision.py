@@ -19,6 +19,7 @@ LITTLE = 0.9
 LEVEL_REACH = 1.645
 POWER_REACH = 0.842
 POOLED_SIZES = 3
+FAR_AHEAD = 2 / 3  # of the constant's risk
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,11 @@ class Decision:
 
     @property
     def has_learnt(self) -> bool:
-        """Whether the best learner is ahead of the constant: clearly, if there are seeds to tell by."""
+        """Whether the best learner is ahead of the constant: clearly, or by far where the seeds are too few to tell."""
         if self.best is None or CONSTANT not in self.last.index:
             return True
-        if self.last.loc[self.best, "seeds"] > 1:
-            return self.beats(self.best, CONSTANT)
-        return self.last.loc[self.best, "risk"] < self.last.loc[CONSTANT, "risk"]
+        is_far_ahead = self.last.loc[self.best, "risk"] < FAR_AHEAD * self.last.loc[CONSTANT, "risk"]
+        return is_far_ahead or self.beats(self.best, CONSTANT)
 
     def expected(self, variant: str, size: float) -> tuple[float, float, float] | None:
         """The mean risk at this size, with its 95% interval. None if there is no forecast."""

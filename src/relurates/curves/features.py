@@ -67,7 +67,7 @@ def average_law(u: np.ndarray, y: np.ndarray, variance: np.ndarray, reach: np.nd
 
 
 def describe(curve: Observed, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The features (len(reach), features), and three simple forecasts (len(reach), 3) that the network blends."""
+    """The features (len(reach), features), and four simple forecasts (len(reach), 4) that the network blends."""
     u = curve.log_size - curve.log_size[-1]
     y = curve.height - curve.height[-1]
     noise = np.maximum(curve.smooth_noise(), LEAST_NOISE)
@@ -79,7 +79,7 @@ def describe(curve: Observed, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray
     bend = np.polyfit(u, y, 2)[0] if len(u) > 3 else 0.0
     even = average_law(u, y, noise**2, reach)
     late = average_law(u, y, (noise[-1] ** 2 + 0.01**2) * np.exp(-u / 2) + (0.015 * u**2) ** 2, reach)
-    forecasts = np.column_stack([whole.at(reach), late.mean, recent.at(reach)])
+    forecasts = np.column_stack([whole.at(reach), late.mean, recent.at(reach), latest.at(reach)])
 
     heights = [*np.interp(-LOOKBACKS, u, y), y.max(), y.min()]
     for fitted in (whole, latest, recent):
@@ -99,7 +99,12 @@ def describe(curve: Observed, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray
         curve.offset > 0,
         np.tanh(np.log((whole.scatter + LEAST_NOISE) / mean_noise)),
     ]
+    # A smooth curve may fall by a few percent in all, so its shape is also given relative to its own pace.
+    pace = np.hypot(recent.slope, 0.005)
+    changes = np.array([recent.slope, latest.slope - recent.slope, whole.slope - recent.slope, 2 * bend])
+    shape = [np.log(pace) / 1.5 + 1.5, *np.tanh(changes / pace), np.tanh(np.log(roughness / pace) / 2 + 1)]
     fixed = [*np.arcsinh(5 * np.array(heights)) / 2, *(np.log(np.array(scales) + LEAST_NOISE) / 1.5 + 2), *design]
+    fixed += shape
     varying = [
         np.log(reach),
         reach / 3,

@@ -8,16 +8,18 @@ import scipy
 from numpy.typing import ArrayLike
 
 from relurates.base.errors import InputError
+from relurates.curves.context import NOTHING, Context
+from relurates.curves.context_features import describe_context
 from relurates.curves.features import describe
 from relurates.curves.observed import Observed, checked
-from relurates.curves.quantile_network import LEVELS, MEDIAN, fitted_networks, quantiles
+from relurates.curves.quantile_network import LEVELS, MEDIAN, fitted_networks, quantiles, widened
 
 MIN_SIZES = 3
 # The networks are fitted to forecasts from 1.35 to 1,100 times the largest size. Nearer ones blend into the curve.
 LEAST_REACH = 0.3
 MOST_REACH = 7.0
 # Curves of other origins stray further than those that the networks were fitted to. Cross-validation sets this.
-WIDENING = 1.25
+WIDENING = 1.4
 # Few of those curves fall faster than this power of n. A steeper one is forecast through a root of its error.
 STEEPEST = 1.0
 LOW = 1
@@ -65,22 +67,14 @@ class Forecast:
 
 
 def forecast(
-    size: ArrayLike, error: ArrayLike, at: ArrayLike, seed: ArrayLike | None = None, limit: ArrayLike | None = None
+    size: ArrayLike,
+    error: ArrayLike,
+    at: ArrayLike,
+    seed: ArrayLike | None = None,
+    limit: ArrayLike | None = None,
+    context: Context = NOTHING,
 ) -> Forecast:
-    """Forecast the mean error at larger training sizes, from one point for each size and seed.
-
-    Args:
-        size: Each point's training size n.
-        error: Each point's error, in any unit. It may be 0, or NaN for no result.
-        at: The size or sizes to forecast.
-        seed: Each point's seed, if the points of a seed are correlated.
-        limit: The upper limit of each error of 0. It matters only if every error of the curve is 0.
-
-    Returns:
-        The `estimate` at each size, with its 95% interval from `low` to `high`. Within the measured sizes this is the
-        curve itself. It is NaN below them, and also above them if there are fewer than three. `chance(target)` gives
-        the probability that the error there is at most a target.
-    """
+    """The mean error at the sizes `at`, from one point for each size and seed. Any curve is taken as it is."""
     sizes, errors, seeds = checked(size, error, seed)
     wanted = np.asarray(at, float)
     if not (np.isfinite(wanted).all() and (wanted > 0).all()):
@@ -89,16 +83,18 @@ def forecast(
     values = np.full((len(flat), len(LEVELS)), np.nan)
     if errors.any():
         curve = Observed.of(sizes, errors, seeds)
-        values = np.maximum(0, np.exp(heights(curve, np.log(flat))) - curve.offset)
+        values = np.maximum(0, np.exp(heights(curve, context, np.log(flat))) - curve.offset)
     elif len(errors):
         highest = 0 if limit is None else np.nanmean(np.asarray(limit, float))
         values[flat >= sizes.min()] = np.where(LEVELS > 0.9, highest, 0)
     return Forecast(wanted[()], values.reshape(*wanted.shape, len(LEVELS)))
 
 
-def heights(curve: Observed, log_size: np.ndarray) -> np.ndarray:
+def heights(curve: Observed, context: Context, log_size: np.ndarray) -> np.ndarray:
     """Quantiles (len(log_size), levels) of the curve's height."""
     is_too_small = log_size < curve.log_size[0] - 1e-9
+    context = context.mapped(lambda error: error + curve.offset)
+    lowest = lowest_height(curve, context)
     curve = curve.thinned()
     noise = np.hypot(curve.smooth_noise(), curve.shared_noise)
     pooled_sizes = min(3, len(noise))
@@ -112,19 +108,39 @@ def heights(curve: Observed, log_size: np.ndarray) -> np.ndarray:
         result[is_beyond] = np.nan
     elif is_beyond.any():
         share = np.minimum(1, reach[is_beyond] / LEAST_REACH)[:, None]
-        later = curve.height[-1] + later_heights(curve, reach[is_beyond])
+        later = curve.height[-1] + later_heights(curve, context, reach[is_beyond])
+        later += np.maximum(0, lowest - later[:, MEDIAN, None]) * (LEVELS >= 0.5)
         result[is_beyond] = (1 - share) * result[is_beyond] + share * later
     result[is_too_small] = np.nan
     return result
 
 
-def later_heights(curve: Observed, reach: np.ndarray) -> np.ndarray:
+def lowest_height(curve: Observed, context: Context) -> float:
+    """Of the median forecast. A linear learner's mean training error is below the risk of the best linear rule.
+
+    That needs a fit without a penalty, and real curves often break it. So the lower quantiles are not held to it.
+    """
+    largest = curve.log_size[-1]
+    if not context.is_linear or context.is_inferred or not context.training.reaches(largest):
+        return -np.inf
+    with np.errstate(divide="ignore"):
+        return min(np.log(context.training.at(largest)), curve.height[-1])
+
+
+def network_inputs(curve: Observed, context: Context, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The features and the simple forecasts, with those of the context last."""
+    own_features, own_forecasts = describe(curve, reach)
+    features, forecast = describe_context(curve, context, reach)
+    return np.column_stack([own_features, features]), np.column_stack([own_forecasts, forecast])
+
+
+def later_heights(curve: Observed, context: Context, reach: np.ndarray) -> np.ndarray:
     """Beyond the farthest fitted reach, the lower quantiles go on falling as they have, and the others stay."""
     slope = np.polyfit(curve.log_size, curve.height, 1)[0]
     steepness = max(1, -slope / STEEPEST)
-    features, forecasts = describe(curve.flattened(steepness), np.clip(reach, LEAST_REACH, MOST_REACH))
+    context = context.mapped(lambda error: error ** (1 / steepness))
+    features, forecasts = network_inputs(curve.flattened(steepness), context, np.clip(reach, LEAST_REACH, MOST_REACH))
     fitted = np.mean([quantiles(layers, features, forecasts) for layers in fitted_networks()], axis=0)
-    median = fitted[:, MEDIAN, None]
-    fitted = steepness * (median + WIDENING * (fitted - median))
+    fitted = steepness * widened(fitted, WIDENING)
     stretch = np.maximum(1, reach / MOST_REACH)[:, None]
     return np.where((fitted < 0) & (LEVELS <= 0.5), fitted * stretch, fitted)

@@ -11,6 +11,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from relurates.base.errors import InputError
+from relurates.curves.rounded_distances import fit_rounded, rounding_step
 
 TAIL_SHARE = 0.1
 MIN_TAIL = 20
@@ -35,6 +36,7 @@ def estimate_margin(distance: ArrayLike) -> MarginExponent:
     """The margin exponent γ, for which the mass within ε of the boundary grows as ε^γ.
 
     It is Hill's estimator on the nearest points, as far as they follow one power law, and at most on the nearest tenth.
+    Distances that were rounded to a number of decimals are fitted by how many of them have each value.
 
     Args:
         distance: Each point's distance to the boundary. Zero marks a dropped point, which is left out.
@@ -50,6 +52,8 @@ def estimate_margin(distance: ArrayLike) -> MarginExponent:
     most = min(len(distance) - 1, max(MIN_TAIL, int(TAIL_SHARE * len(distance))))
     if most < 2:
         return MarginExponent()
+    if step := rounding_step(distance, most):
+        return MarginExponent(*fit_rounded(distance, step, most, CHANGE))
     nearest = untied(distance)[: most + 1]
     totals = np.cumsum(np.arange(1, most + 1) * np.diff(np.log(nearest)))
 
@@ -66,7 +70,7 @@ def estimate_margin(distance: ArrayLike) -> MarginExponent:
 
 
 def untied(distance: np.ndarray) -> np.ndarray:
-    """The sorted distances. Those that rounding has made equal are spread over the step below their value."""
+    """The sorted distances. Equal ones are spread over the step below their value."""
     values, counts = np.unique(distance, return_counts=True)
     steps = np.diff(values, prepend=0)
     steps = np.minimum(steps, np.append(steps[1:], steps[-1] if len(values) > 1 else 0))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike
 
 from relurates.base.errors import InputError
 from relurates.curves import prospects
+from relurates.curves.backtest import BACKTEST_COLUMNS, backtest, last_seen
 from relurates.curves.comparison import POINT, mean_curves, paired_differences
+from relurates.curves.context import NOTHING
 from relurates.curves.origins import disagreement
-from relurates.curves.outlook import Outlook, backtest
+from relurates.curves.outlook import Outlook
 from relurates.curves.rate import SMALLEST_RISK, fit_rate
 from relurates.curves.scale import Scale
 from relurates.curves.status import count_statuses
@@ -28,6 +30,7 @@ class MeasuredCurves:
     """Each table is worked out when it is first asked for."""
 
     # A row for each fit: `variant`, `n`, `seed`, `status`, `risk`, `risk_se`, and whether it is a `yardstick`.
+    # It may have `train_risk`, the risk on the training sample.
     cells: pd.DataFrame
     scale: Scale
     problem: str
@@ -112,18 +115,22 @@ class MeasuredCurves:
         """sample_sizes.csv: what each learner needs for each target. Unset targets are chosen from the curves."""
         if self.target_risks or self.outlooks.keys() <= self.withheld.keys():
             return self.sizes_for(self.target_risks or [])
-        constant = self.cells[self.cells["variant"] == CONSTANT].dropna(subset="risk")
-        trivial = prospects.trivial_risk(constant, self.scale.highest_risk)
+        trivial = prospects.trivial_risk(self.constant_cells, self.scale.highest_risk)
         return self.sizes_for(prospects.sensible_targets(list(self.outlooks.values()), trivial))
 
     @cached_property
     def backtest(self) -> pd.DataFrame:
         """backtest.csv: how each curve's largest size is forecast from its smaller ones."""
-        rows = [
-            {"variant": variant} | backtest(curve["n"], curve["risk"], curve["seed"], self.bayes_risk)
-            for variant, curve in self.learners.items()
-        ]
-        return self.labelled(pd.DataFrame(rows, columns=prospects.BACKTEST_COLUMNS))
+
+        @cache
+        def outlooks_up_to(size: float) -> dict[str, Outlook]:
+            return replace(self, cells=self.cells[self.cells["n"] <= size]).outlooks
+
+        rows = []
+        for variant, outlook in self.outlooks.items():
+            seen = last_seen(outlook)
+            rows.append({"variant": variant} | (backtest(outlooks_up_to(seen)[variant], outlook) if seen else {}))
+        return self.labelled(pd.DataFrame(rows, columns=BACKTEST_COLUMNS))
 
     def forecast(self, sizes: ArrayLike) -> pd.DataFrame:
         """The score to expect of each learner at these training sizes, which count subjects if there are any.
@@ -172,10 +179,18 @@ class MeasuredCurves:
         return dict(iter(cells.groupby("variant", sort=False)))
 
     @cached_property
+    def constant_cells(self) -> pd.DataFrame:
+        return self.cells[self.cells["variant"] == CONSTANT].dropna(subset="risk")
+
+    @cached_property
     def outlooks(self) -> dict[str, Outlook]:
         outlooks = {}
         for variant, curve in self.learners.items():
-            outlook = prospects.outlook_of(curve, self.test_fraction, self.has_origins, self.bayes_risk)
+            others = [other for name, other in self.learners.items() if name != variant]
+            context = prospects.context_of(variant, curve, others, self.constant_cells)
+            if self.scale.is_two_sided:  # its risk is no loss that training lowers
+                context = NOTHING
+            outlook = prospects.outlook_of(curve, context, self.test_fraction, self.has_origins, self.bayes_risk)
             outlooks[variant] = replace(outlook, is_withheld=variant in self.withheld)
         return outlooks
 

@@ -1,4 +1,4 @@
-"""What a curve and its forecast say of a target risk, of the floor, and of the forecast's own worth."""
+"""What a curve and its forecast say of a target risk, and of the floor."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relurates.base.errors import InputError
+from relurates.curves.context import NOTHING, Context
 from relurates.curves.forecast import MIN_SIZES, Forecast, forecast
 from relurates.curves.observed import checked
 
@@ -47,7 +48,7 @@ class Outlook:
     sizes: np.ndarray
     means: np.ndarray
     limits: np.ndarray
-    expected: Callable[[np.ndarray], Forecast]
+    expected: Callable[[ArrayLike], Forecast]
     is_withheld: bool = False  # then nothing is said beyond the largest size
     bayes_risk: float = 0  # if that is known, only the risk above it is forecast
 
@@ -60,6 +61,7 @@ class Outlook:
         limit: ArrayLike | None = None,
         relative_error: float = 0,
         bayes_risk: float = 0,
+        context: Context = NOTHING,
     ) -> Self:
         all_sizes, risks, _ = checked(size, risk, seed)
         sizes, index, counts = np.unique(all_sizes, return_inverse=True, return_counts=True)
@@ -67,10 +69,13 @@ class Outlook:
         own_limits = np.broadcast_to(np.asarray(0 if limit is None else limit, float), np.shape(risk))
         own_limits = np.nan_to_num(own_limits[~np.isnan(np.asarray(risk, float))])
         limits = np.where(means > 0, means, np.bincount(index, own_limits) / counts)
-        excess = np.maximum(np.asarray(risk, float) - bayes_risk, 0)
 
-        def expected(at: np.ndarray) -> Forecast:
-            return forecast(size, excess, at, seed, limit).widened(relative_error).raised(bayes_risk)
+        def excess(risks: ArrayLike) -> np.ndarray:
+            return np.maximum(np.asarray(risks, float) - bayes_risk, 0)
+
+        def expected(at: ArrayLike) -> Forecast:
+            of_excess = forecast(size, excess(risk), at, seed, limit, context.mapped(excess))
+            return of_excess.widened(relative_error).raised(bayes_risk)
 
         return cls(sizes, means, limits, expected, bayes_risk=bayes_risk)
 
@@ -158,49 +163,3 @@ def first_reach(sizes: np.ndarray, heights: np.ndarray, target: float) -> float:
     around = [index, index - 1]
     crossing = np.exp(np.interp(np.log(target), np.log(heights[around]), np.log(sizes[around])))
     return float(np.clip(np.round(crossing), sizes[index - 1], sizes[index]))
-
-
-def needed_size(
-    size: ArrayLike, risk: ArrayLike, target: float, seed: ArrayLike | None = None, limit: ArrayLike | None = None
-) -> NeededSize:
-    """The training size at which the mean risk first falls to a target.
-
-    Args:
-        size: Each point's training size n.
-        risk: Each point's risk.
-        target: The risk to reach.
-        seed: Each point's seed, if the points of a seed are correlated.
-        limit: The upper limit of each error of 0. It matters only at a size where all errors are 0.
-
-    Returns:
-        The size `n` with its 95% interval from `n_low` to `n_high`, and the `reason` for the `answer`. That is
-        `already_met`, `measured`, `forecast`, `unlikely` (`n` is infinite) or `unknown` (`n` is NaN).
-    """
-    return Outlook.of(size, risk, seed, limit).needed(target)
-
-
-def backtest(size: ArrayLike, risk: ArrayLike, seed: ArrayLike, bayes_risk: float = 0) -> dict[str, Any]:
-    """Hide all sizes above an eighth of the largest, and forecast its mean risk from the others.
-
-    A short curve keeps its three smallest sizes. It has no test if that leaves less than a doubling, or no error.
-    """
-    n, risks, seeds = checked(size, risk, seed)
-    sizes = np.unique(n)
-    if len(sizes) <= MIN_SIZES or seeds is None:
-        return {}
-    last_seen = max(sizes[MIN_SIZES - 1], sizes[sizes <= sizes[-1] / 7.9].max(initial=0))
-    is_seen = n <= last_seen
-    hidden_risk = risks[n == sizes[-1]].mean()
-    if sizes[-1] < 1.99 * last_seen or not hidden_risk or not risks[is_seen].any():
-        return {}
-    expected = Outlook.of(n[is_seen], risks[is_seen], seeds[is_seen], bayes_risk=bayes_risk).expected(sizes[-1])
-    return {
-        "seen_n": last_seen,
-        "hidden_n": sizes[-1],
-        "hidden_risk": hidden_risk,
-        "risk": expected.estimate,
-        "risk_low": expected.low,
-        "risk_high": expected.high,
-        "width": expected.high / expected.low if expected.low else np.inf,
-        "covered": bool(expected.low <= hidden_risk <= expected.high),
-    }

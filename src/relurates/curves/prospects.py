@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from relurates.curves.context import Context, MeanCurve
 from relurates.curves.intervals import NORMAL_REACH
 from relurates.curves.outlook import HORIZON, Outlook
 from relurates.curves.quantile_network import MEDIAN
@@ -22,10 +23,34 @@ SIZE_COLUMNS = [
     *[f"risk_{spot}{end}" for spot in SPOTS for end in ("", "_low", "_high")],
     *["floor_low", "floor_high"],
 ]
-BACKTEST_COLUMNS = ["variant", "seen_n", "hidden_n", "hidden_risk", "risk", "risk_low", "risk_high", "width", "covered"]
+# The starts of the names of learners that are linear in their features.
+LINEAR = ("linear", "logistic", "ridge", "lasso")
 
 
-def outlook_of(curve: pd.DataFrame, test_fraction: float, has_origins: bool = False, bayes_risk: float = 0) -> Outlook:
+def context_of(variant: str, curve: pd.DataFrame, others: list[pd.DataFrame], constant: pd.DataFrame) -> Context:
+    """From the cells of one learner, of each other learner, and of the `constant` baseline."""
+
+    def mean_of(column: pd.Series) -> MeanCurve:
+        return MeanCurve.of(curve["n"], column)
+
+    known = curve.reindex(columns=["train_risk", "train_error", "test_errors", "test_size"]).astype(float)
+    training = mean_of(known["train_risk"])
+    is_inferred = not len(training.mean)
+    if is_inferred:  # a classifier's error rates are stored whatever the measure
+        test_error = known["test_errors"] / known["test_size"]
+        training = mean_of(curve["risk"]).scaled_as(mean_of(known["train_error"]), mean_of(test_error))
+    return Context(
+        training=training,
+        is_inferred=is_inferred,
+        others=[MeanCurve.of(other["n"], other["risk"]) for other in others],
+        constant=trivial_risk(constant, np.nan),
+        is_linear=str(variant).lower().startswith(LINEAR),
+    )
+
+
+def outlook_of(
+    curve: pd.DataFrame, context: Context, test_fraction: float, has_origins: bool, bayes_risk: float
+) -> Outlook:
     """Seeds share a data set's own sampling error, which `curves.comparison` explains. It widens the forecast."""
     last = curve[curve["n"] == curve["n"].max()]
     test_variance = (last["risk_se"].astype(float).fillna(0) ** 2).mean()
@@ -33,7 +58,9 @@ def outlook_of(curve: pd.DataFrame, test_fraction: float, has_origins: bool = Fa
     if has_origins and len(last) > 1:
         variance = (reach_of_origins(last["risk"].var(), test_variance, len(last)) / NORMAL_REACH) ** 2
     relative_error = np.sqrt(variance) / (last["risk"].mean() or 1)
-    return Outlook.of(curve["n"], curve["risk"], curve["seed"], curve["risk_limit"], relative_error, bayes_risk)
+    return Outlook.of(
+        curve["n"], curve["risk"], curve["seed"], curve["risk_limit"], relative_error, bayes_risk, context
+    )
 
 
 def trivial_risk(constant: pd.DataFrame, highest: float) -> float:

@@ -13,8 +13,9 @@ import numpy as np
 LEVELS = np.array([0.005, 0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975, 0.995])
 MEDIAN = 4
 WEIGHTS = Path(__file__).with_name("forecaster.json")
-# Three weights of the simple forecasts, a shift of the median, a scale, and a gap between each two levels.
-OUTPUTS = 5 + len(LEVELS) - 1
+FORECASTS = 5
+# A weight for each simple forecast, a shift of the median, a scale, and a gap between each two levels.
+OUTPUTS = FORECASTS + 2 + len(LEVELS) - 1
 
 Layers = list[tuple[Any, Any]]
 
@@ -30,10 +31,17 @@ def quantiles(layers: Layers, features: Any, forecasts: Any, xp: Any = np) -> An
     for matrix, bias in layers[:-1]:
         hidden = xp.tanh(hidden @ matrix + bias)
     outputs = hidden @ layers[-1][0] + layers[-1][1]
-    shares = xp.exp(outputs[:, :3])
+    weights, shift, log_scale, log_gaps = xp.split(outputs, [FORECASTS, FORECASTS + 1, FORECASTS + 2], axis=1)
+    shares = xp.exp(weights)
     shares = shares / (1 + shares.sum(axis=1, keepdims=True))  # the rest goes to the last height itself
-    scale = 0.1 * xp.exp(outputs[:, 4:5])
-    median = (shares * forecasts).sum(axis=1, keepdims=True) + scale * outputs[:, 3:4]
-    steps = xp.cumsum(scale * xp.exp(outputs[:, 5:]), axis=1)
+    scale = 0.1 * xp.exp(log_scale)
+    median = (shares * forecasts).sum(axis=1, keepdims=True) + scale * shift
+    steps = xp.cumsum(scale * xp.exp(log_gaps), axis=1)
     ladder = xp.concatenate([xp.zeros_like(median), steps], axis=1)
     return median + ladder - ladder[:, MEDIAN : MEDIAN + 1]
+
+
+def widened(heights: Any, factor: Any) -> Any:
+    """The quantiles (points, levels), so many times as far from their median."""
+    median = heights[:, MEDIAN, None]
+    return median + factor * (heights - median)

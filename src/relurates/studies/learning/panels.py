@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from relurates.curves.measured import MeasuredCurves
+from relurates.curves.measured import CONSTANT, MeasuredCurves
 from relurates.curves.two_sided import netted
 from relurates.measures.measure import Measure
 from relurates.studies.learning.analysis import Analysis
@@ -72,6 +72,10 @@ def with_train_risk(cells: pd.DataFrame) -> pd.DataFrame:
         return cells.assign(train_risk=cells["train_loss"].astype(float))
     if measure == "rmse":
         return cells.assign(train_risk=cells["train_loss"].astype(float) ** 0.5)
+    if measure == "r2":  # the constant's loss is the variance of the sample's labels
+        loss = cells["train_loss"].astype(float)
+        variance = loss.where(cells["variant"] == CONSTANT).groupby([cells["n"], cells["seed"]]).transform("max")
+        return cells.assign(train_risk=loss / variance.where(variance > 0))
     return cells
 
 
