@@ -69,9 +69,7 @@ def read_numbers(path: Path) -> pd.DataFrame:
     except InputError as error:
         raise (InputError(f"{path}: {NO_SIZES}") if Key("label") in error.args else error) from None
     columns = [cleaned(column, MISSING) for _, column in contents.frame.items()]
-    text = {str(column.name): column for column in columns if column.dtype == "str"}
-    has_fractions = any(column.dtype == float and (column % 1 > 0).any() for column in columns)
-    decimal = decimal_mark(text, contents.separator, has_fractions)
+    decimal = decimal_mark(columns, contents.separator)
     return pd.concat([as_numbers_if_most_are(column, decimal) for column in columns], axis="columns")
 
 

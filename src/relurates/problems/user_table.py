@@ -12,7 +12,7 @@ from relurates.base.errors import InputError, Key
 from relurates.base.seeding import generator
 from relurates.base.settings import Axis, Fraction, Whole
 from relurates.data.encoders.encoder import table_transformer
-from relurates.data.encoders.kinds.media import COMPONENTS, PIXEL_COMPONENTS, PIXELS, check_medium, model_for
+from relurates.data.encoders.kinds.media import COMPONENTS, MEDIA, PIXEL_COMPONENTS, PIXELS, check_medium, model_for
 from relurates.data.splits.kinds.time import ORIGINS
 from relurates.data.splits.split import Split
 from relurates.data.tabular.keys import TableKeys
@@ -133,7 +133,7 @@ class UserTable(TableKeys, Problem):
         return self.model_copy(update=chosen)
 
     def check_encoder(self, facts: Facts) -> None:
-        if self.encoder and not any(column["role"] in ("text", "image") for column in facts["columns"]):
+        if self.encoder and not any(column["role"] in MEDIA for column in facts["columns"]):
             advice = (". Name such a column with ", Key("text"), " or ", Key("images"), ".")
             raise InputError(Key("encoder"), f" is for text or images, and {self.path} has neither", *advice)
         if facts["rows"] * self.input_count(facts) > MAX_ENCODED_VALUES:
@@ -212,7 +212,7 @@ def is_folder(values: Any) -> bool:
 
 
 def has_only_media(facts: Facts) -> bool:
-    return sum(column["role"] in ("text", "image") for column in facts["columns"]) == facts["dim"]
+    return sum(column["role"] in MEDIA for column in facts["columns"]) == facts["dim"]
 
 
 def class_numbers(labels: Any) -> np.ndarray:

@@ -1,12 +1,17 @@
 """What was guessed in reading a table, in words. Planning imports this."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from relurates.data.reading.guess import Guess
 
 MAX_NAMED = 10
+
+
+def first_named(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else ""
+    return ", ".join(f"“{name[:60]}”" for name in names[:MAX_NAMED]) + more
 
 
 def guess_notes(facts: Mapping[str, Any]) -> Iterator[str]:
@@ -16,9 +21,7 @@ def guess_notes(facts: Mapping[str, Any]) -> Iterator[str]:
         if guess.matters:
             columns[guess.finding, guess.advice].append(guess.column)
     for (finding, advice), names in columns.items():
-        named = [f"“{name[:60]}”" for name in names[:MAX_NAMED] if name is not None]
-        more = f" and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else ""
-        if named:
-            yield f"In {', '.join(named)}{more}, {finding}. {advice}."
+        if named := [name for name in names if name is not None]:
+            yield f"In {first_named(named)}, {finding}. {advice}."
         else:
             yield f"{finding[0].upper()}{finding[1:]}. {advice}."

@@ -7,8 +7,8 @@ import pandas as pd
 from relurates.base.spreadsheets import as_written
 from relurates.curves.measured import MeasuredCurves
 from relurates.curves.wording import learner_name
+from relurates.report.guesses import MAX_NAMED, first_named
 
-MAX_NAMED = 10
 FEATURE_ROLES = ["number", "category", "date", "season", "text", "image"]
 
 
@@ -34,8 +34,7 @@ def count(rows: pd.DataFrame, group: str) -> int:
 
 
 def named(names: pd.Series) -> str:
-    more = f" and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else ""
-    return ", ".join(f"“{as_written(name)[:60]}”" for name in names[:MAX_NAMED]) + more
+    return first_named([as_written(name) for name in names])
 
 
 def size_and_task(rows: pd.DataFrame, columns: pd.DataFrame) -> str:

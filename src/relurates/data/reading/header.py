@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from relurates.base.errors import InputError, Key
 from relurates.data.reading.guess import Guess
-from relurates.data.reading.layout import Layout, no_column, plain, quoted
+from relurates.data.reading.layout import Layout, is_among, no_column, plain, quoted
 
 Rows = Sequence[list[str]]
 
@@ -90,7 +90,7 @@ def numbered_columns(rows: Rows) -> Header | None:
 
 
 def has_label(row: list[str], label: str) -> bool:
-    return plain(label) in map(plain, row) and filled(row) > 1
+    return is_among(label, row) and filled(row) > 1
 
 
 def position(row: list[str], label: str) -> int:
@@ -154,7 +154,7 @@ def joined_names(rows: Rows, label: str) -> list[str]:
     for top, (own_top, *below) in zip(tops, columns, strict=True):
         lower = next(filter(None, below), "")
         is_complete = (top and counts[top] == 1) or plain(own_top) == plain(label)
-        if plain(label) in map(plain, below):
+        if is_among(label, below):
             names.append(label)
         else:
             names.append(top if is_complete else f"{top} {lower}".strip())

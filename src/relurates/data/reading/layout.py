@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -46,6 +47,10 @@ class Layout(Section):
 def plain(name: object) -> str:
     """A column's name without its case, spaces and underscores."""
     return "".join(unicodedata.normalize("NFKC", str(name)).replace("_", "").split()).casefold()
+
+
+def is_among(name: object, names: Iterable[object]) -> bool:
+    return plain(name) in map(plain, names)
 
 
 def quoted(value: object) -> str:

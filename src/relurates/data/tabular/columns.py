@@ -94,12 +94,11 @@ class Columns:
         return ({""} if self.is_declared(name) else MISSING_FEATURE) | self.own_marks
 
     def find_decimal_mark(self) -> None:
-        columns = {name: column for name, column in self.cleaned.items() if not self.holds_names(name)}
-        text = {name: column for name, column in columns.items() if column.dtype == "str"}
-        has_fractions = any(column.dtype == float and (column % 1 > 0).any() for column in columns.values())
+        columns = [column for name, column in self.cleaned.items() if not self.holds_names(name)]
+        is_all_text = all(column.dtype == "str" for column in columns)
         with self.faults.noting():
-            self.decimal = decimal_mark(text, self.contents.separator, has_fractions)
-        if self.decimal == "," and len(text) < len(columns) and self.contents.separator:
+            self.decimal = decimal_mark(columns, self.contents.separator)
+        if self.decimal == "," and not is_all_text and self.contents.separator:
             self.read(as_text=True)  # pandas has taken 1.300 for a fraction, and 0.25 may now disprove the comma
             self.find_decimal_mark()
         elif self.decimal == ",":

@@ -7,12 +7,11 @@ from typing import Literal
 import pandas as pd
 
 from relurates.data.encoders.kinds.categories import MAX_CATEGORIES
-from relurates.data.reading.layout import plain
+from relurates.data.reading.layout import is_among
 from relurates.data.tabular.keys import TableKeys
 from relurates.data.tabular.roles import MIN_ROWS
 
 Medium = Literal["text", "image"]
-MEDIA = ("text", "image")
 
 IMAGE_ENDINGS = {".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
 # Chinese, Japanese and Thai have no spaces, so two of their signs count as a word.
@@ -26,15 +25,11 @@ JUDGED_VALUES = 1000
 
 def medium_of(name: str, column: pd.Series, keys: TableKeys) -> Medium | None:
     """The keys overrule the values. A few different sentences are categories."""
-
-    def is_listed(names: list[str]) -> bool:
-        return plain(name) in map(plain, names)
-
-    if is_listed(keys.text):
+    if is_among(name, keys.text):
         return "text"
-    if is_listed(keys.images):
+    if is_among(name, keys.images):
         return "image"
-    if column.dtype != "str" or is_listed(keys.categories):
+    if column.dtype != "str" or is_among(name, keys.categories):
         return None
     distinct = column.dropna().unique()
     values = list(distinct[:: 1 + len(distinct) // JUDGED_VALUES])

@@ -9,7 +9,7 @@ import pandas as pd
 from PIL import Image
 
 from relurates.base.errors import InputError, Key
-from relurates.data.reading.layout import plain, quoted
+from relurates.data.reading.layout import is_among, quoted
 from relurates.data.tabular.keys import TableKeys
 from relurates.data.tabular.table import LEFT_OUT, LoadedTable
 from relurates.data.vectors.cache import key_of
@@ -26,7 +26,7 @@ def with_pictures(table: LoadedTable, keys: TableKeys) -> LoadedTable:
         paths = whole_paths(table.features[name], table.is_test, keys)
         if paths.dropna().map(lambda path: Path(path).is_file()).any():
             table = with_images(table, name, paths)
-        elif len(table.features.columns) == 1 or plain(name) in map(plain, keys.images):
+        elif len(table.features.columns) == 1 or is_among(name, keys.images):
             place = (
                 f"{keys.path}: column {quoted(name)} names images, such as {paths.dropna().iloc[0]}, but none exists."
             )

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from relurates.data.encoders.kinds.categories import MAX_CATEGORIES
+from relurates.data.encoders.kinds.media import MEDIA
 from relurates.data.reading.guess import Guess
 from relurates.data.tabular.copies import copy_groups, long_texts, with_equal
 
@@ -65,7 +66,7 @@ class LoadedTable:
     @cached_property
     def media(self) -> list[str]:
         """The features that are free text or images."""
-        return [name for name in self.features if self.roles.get(name) in ("text", "image")]
+        return [name for name in self.features if self.roles.get(name) in MEDIA]
 
     @cached_property
     def for_forest(self) -> pd.DataFrame:

@@ -47,21 +47,19 @@ def without_unit(text: pd.Series) -> pd.Series:
     return text.str.replace(ending, "", regex=True).where(text.str.contains(ending))
 
 
-def decimal_mark(columns: dict[str, pd.Series], separator: str | None, has_fractions: bool) -> str:
-    """The mark that some number in these text columns proves. `1,234` proves nothing.
-
-    `has_fractions` says whether another column was read with decimal points.
-    """
-    numbers = {name: without_unit(text) for name, text in columns.items()}
+def decimal_mark(columns: list[pd.Series], separator: str | None) -> str:
+    """The mark that some number in these cleaned columns proves. `1,234` proves nothing."""
+    texts = {column.name: column for column in columns if column.dtype == "str"}
+    numbers = {name: without_unit(text) for name, text in texts.items()}
     numbers = {name: text[text.str.fullmatch(WRITTEN_NUMBER)] for name, text in numbers.items()}
-    numbers = {name: text for name, text in numbers.items() if len(text) > columns[name].count() / 2}
+    numbers = {name: text for name, text in numbers.items() if len(text) > texts[name].count() / 2}
     for mark in ".,":
         # What follows the only such mark, or else what precedes it, cannot be a group of three digits.
         proof = rf"[^{mark}]*(?:[{mark}](?:\d{{1,2}}|\d{{4,}}|\d+[eE].*)|(?:^[+-]?0|\d{{4}})[{mark}]\d+)\D*"
         if any(text.str.fullmatch(proof).any() for text in numbers.values()):
             return mark
-    if has_fractions:
-        return "."
+    if any(column.dtype == float and (column % 1 > 0).any() for column in columns):
+        return "."  # as that column was read
     # A file with commas or tabs between its fields has decimal points unless it shows otherwise.
     doubtful = r"[^.,]*\d[.,]\d{3}\D*" if separator == ";" else r"[^.,]*\d,\d{3}\D*"
     for name, text in numbers.items():

@@ -5,6 +5,7 @@ from typing import Any
 from relurates.base.errors import InputError, Key
 from relurates.data.encoders.encoder import Encoder
 
+MEDIA = ("text", "image")
 # The `encoder` that gives a learner the scaled images themselves.
 PIXELS = "pixels"
 COMPONENTS = 384
