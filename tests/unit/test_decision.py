@@ -73,6 +73,7 @@ def test_it_says_when_another_learner_buys_more_than_data_and_when_nothing_was_l
     assert "buy little" not in said(Curves.from_frame(runs()))
     text = said(Curves.from_frame(pd.concat([flat.assign(learner="words"), constant.assign(learner="Constant")])))
     assert "No learner clearly beats the constant" in text and "expect" not in text
+    assert "too small" in text, "a small pilot cannot tell poor features from few rows"
 
 
 def test_one_models_scatter_is_told_from_that_of_the_test_rows():

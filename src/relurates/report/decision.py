@@ -33,7 +33,7 @@ def decision(curves: MeasuredCurves) -> list[str]:
 
 NOTHING_LEARNT = (
     "No learner clearly beats the constant baseline, which ignores the features. The curve therefore cannot say what "
-    "more data would buy. Better features are the likelier gain."
+    "more data would buy. Either the features say little, or the sample is still too small to show what they say."
 )
 
 
